@@ -46,3 +46,5 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if item.path.parent.name == "engines":
             item.add_marker(pytest.mark.xdist_group("engines"))
+        if item.path.parent.name == "engines" or "absent" in item.fixturenames or "dist" in item.fixturenames:
+            item.add_marker(pytest.mark.slow)

@@ -1,3 +1,4 @@
+import inspect
 import tempfile
 from pathlib import Path
 
@@ -5,6 +6,7 @@ import pytest
 
 import basketsql
 import oracle
+from basketsql.cli import cli
 
 BASKETS = [["tea", "jam"], ["tea", "jam", "jam"], ["tea"], ["egg", "tea"]]
 
@@ -56,3 +58,51 @@ def test_no_baskets_leaves_no_key_in_the_file():
 def test_wrong_usage(options, message):
     with pytest.raises(basketsql.UsageError, match=message):
         basketsql.mine(BASKETS, **options)
+
+
+VERBS = ["mine", "profile", "rules", "itemsets", "score", "baskets", "recommend", "explain", "report"]
+
+
+@pytest.mark.parametrize("verb", VERBS)
+def test_each_option_of_a_command_is_a_typed_and_described_parameter(verb):
+    function = getattr(basketsql, verb, None) or getattr(basketsql.Result, verb)
+    parameters = {name: each for name, each in inspect.signature(function).parameters.items() if name != "self"}
+    options = {option.name for option in cli.commands[verb].params} - {"sources", "path", "format", "output", "quiet"}
+    assert options <= parameters.keys()
+    for name, parameter in parameters.items():
+        assert parameter.kind != parameter.VAR_KEYWORD
+        assert parameter.annotation is not parameter.empty
+        assert f"{name}: " in function.__doc__
+
+
+@pytest.mark.parametrize(
+    ("verb", "options", "message"),
+    [
+        ("rules", {"alpha": 7}, "above 0 and below 1"),
+        ("rules", {"alpha": 0.1}, "goes with --shortlist"),
+        ("shortlist", {"thn": "tea"}, "Did you mean 'then'"),
+        ("itemsets", {"limit": -1}, "0 or more"),
+        ("rules", {"also": "lfit"}, "Did you mean 'lift'"),
+        ("recommend", {"items": "tea", "sheet": 1}, "go with --baskets"),
+    ],
+)
+def test_wrong_usage_of_a_method(verb, options, message):
+    with pytest.raises(basketsql.UsageError, match=message):
+        getattr(basketsql.mine(BASKETS), verb)(**options)
+
+
+def test_what_comes_back_is_of_an_exported_class():
+    seen = []
+    result, profile = basketsql.mine(BASKETS, on_step=seen.append, on_level=seen.append), basketsql.profile(BASKETS)
+    kinds = {type(each) for each in (result, result.run, result.shortlist(), profile, profile.accounting, *seen)}
+    assert kinds <= {getattr(basketsql, name) for name in basketsql.__all__}
+
+
+def test_sql_takes_parameters_and_still_writes_nothing():
+    result = basketsql.mine([["o'k", "tea"], ["tea"]])
+    assert result.sql("SELECT support_count FROM items WHERE item = ?;", ["o'k"]).fetchall() == [(1,)]
+    assert result.sql("SELECT item FROM items WHERE support > $least", {"least": 0.5}).fetchall() == [("tea",)]
+    for writing in ("COPY (SELECT ?) TO 'x.csv'", "WITH c AS (COPY (SELECT 1) TO 'x.csv') SELECT ?"):
+        with pytest.raises(basketsql.UsageError):
+            result.sql(writing, [1])
+    assert not Path("x.csv").exists()

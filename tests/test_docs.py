@@ -1,4 +1,7 @@
-"""Runs the sh, python and sql blocks of each page, in order, beside a copy of fixtures/."""
+"""Runs the sh, python and sql blocks of each page, in order, beside a copy of fixtures/.
+
+A text block right after an sh block is what that printed: each of its lines must be in the output, but for times.
+"""
 
 import os
 import re
@@ -10,14 +13,20 @@ from pathlib import Path
 import pytest
 
 import basketsql
-from basketsql.cli import COMMANDS, cli
+from basketsql.cli import cli
 
 ROOT = Path(__file__).parents[1]
+BLOCK = r"^```(sh|python|sql)\n(.*?)^```(?:\n\n```text\n(.*?)^```)?"
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
 def blocks(page):
-    return re.findall(r"^```(sh|python|sql)\n(.*?)^```", page.read_text(encoding="utf-8"), re.M | re.S)
+    return re.findall(BLOCK, page.read_text(encoding="utf-8"), re.M | re.S)
+
+
+def lines_of(text):
+    timeless = re.sub(r"(?m)\d+\.\d s\b| \d+\.\d{3}$", "", text)
+    return {" ".join(line.split()) for line in timeless.splitlines()} - {"...", ""}
 
 
 @pytest.mark.parametrize("page", [page for page in PAGES if blocks(page)], ids=lambda page: page.name)
@@ -25,10 +34,11 @@ def test_examples_run(page, fixtures):
     shutil.copytree(fixtures, "fixtures")
     environment = os.environ | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
     names = {}
-    for language, code in blocks(page):
+    for language, code, shown in blocks(page):
         if language == "sh":
             done = subprocess.run(["bash", "-eo", "pipefail", "-c", code], env=environment, capture_output=True)
             assert done.returncode == 0, f"{code}\n{done.stderr.decode()}"
+            assert lines_of(shown) - lines_of((done.stdout + done.stderr).decode()) == set(), code
         elif language == "python":
             exec(code, names)
         else:
@@ -46,8 +56,8 @@ def test_links_lead_somewhere(page):
 
 def test_the_reference_names_every_option():
     reference = (ROOT / "docs/commands.md").read_text(encoding="utf-8") + (ROOT / "docs/input.md").read_text("utf-8")
-    options = {name for verb in COMMANDS for option in cli.get_command(None, verb).params for name in option.opts}
-    assert {name for name in options if name.startswith("--") and name not in reference} == set()
+    options = {name for command in cli.commands.values() for option in command.params for name in option.opts}
+    assert {name for name in options if name.startswith("--")} - set(re.findall(r"--[\w-]+", reference)) == set()
 
 
 def test_the_shop_fixture_comes_from_its_generator(fixtures):

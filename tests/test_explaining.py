@@ -11,13 +11,24 @@ import pytest
 
 import basketsql
 import oracle
-from basketsql import explaining
-from basketsql.explaining import recounting
-from basketsql.settings import ALGORITHMS
+from basketsql.analysis.explain import candidates
+from basketsql.options.running import ALGORITHMS
 
 WAYS = [{"plan": plan} for plan in ("auto", "lists", "bitmaps", "tree")] + [{"algorithm": a} for a in ALGORITHMS[1:]]
 BASKETS = oracle.random_baskets(5, baskets=40, items=7)
 FILTERS = {"with_": "i0", "without": "i3"}
+
+
+def level(result, size, with_=None, limit=None):
+    return result.explain(level=size, with_=with_, limit=limit)
+
+
+def why(result, items):
+    return result.explain(with_=items)
+
+
+def script_of(result, size=None):
+    return result.explain(sql=True, level=size)
 
 
 def textbook(baskets, min_count, algorithm, size, with_=None, without=None):
@@ -59,9 +70,9 @@ def letters(fixtures):
 
 
 def test_the_textbook_example(letters):
-    rows = explaining.levels(letters).select("size, joined, pruned, counted, frequent").fetchall()
+    rows = letters.explain().select("size, joined, pruned, counted, frequent").fetchall()
     assert rows == [(1, 5, 0, 5, 5), (2, 10, 0, 10, 4), (3, 1, 0, 1, 0)]
-    assert explaining.candidates(letters, 3).fetchall() == [(["A", "C", "D"], 1, "infrequent", None)]
+    assert level(letters, 3).fetchall() == [(["A", "C", "D"], 1, "infrequent", None)]
 
 
 def test_the_verb_in_python(letters):
@@ -88,8 +99,8 @@ def test_labelled_items_go_by_label_or_code():
 def test_candidates_are_the_textbooks_and_add_up_to_the_level(algorithm, filters):
     baskets, verdicts = uneven_baskets(len(algorithm)), Counter()
     result = basketsql.mine(baskets, min_count=3, algorithm=algorithm, no_rules=True, **filters)
-    for size, joined, pruned, _, frequent, *_ in explaining.levels(result).fetchall():
-        relation = explaining.candidates(result, size)
+    for size, joined, pruned, _, frequent, *_ in result.explain().fetchall():
+        relation = level(result, size)
         assert listed(relation) == textbook(baskets, 3, algorithm, size, **filters)
         tally = Counter(verdict for _, verdict in listed(relation).values())
         assert (tally["frequent"], tally["pruned"]) == (frequent, pruned)
@@ -101,31 +112,32 @@ def test_candidates_are_the_textbooks_and_add_up_to_the_level(algorithm, filters
                 assert len({*items} - {*subset}) == size - len(subset) == 1
                 assert oracle.count(baskets, subset + ["i0"] * bool(filters)) < 3
     assert verdicts["infrequent"]
-    assert bool(verdicts["pruned"]) == algorithm.startswith("apriori") or filters
+    expected = [textbook(baskets, 3, algorithm, size, **filters).values() for size in range(1, size + 1)]
+    assert verdicts["pruned"] == sum(verdict == "pruned" for level in expected for _, verdict in level)
+    if not filters:
+        assert bool(verdicts["pruned"]) == algorithm.startswith("apriori")
 
 
 @pytest.mark.parametrize("algorithm", ["apriori", "ais"])
 def test_with_and_limit_take_part_of_the_whole_list(algorithm):
     result = basketsql.mine(uneven_baskets(1), min_count=3, algorithm=algorithm, no_rules=True)
     for size, named in ((1, ["x"]), (2, []), (2, ["i1"]), (3, []), (3, ["y"]), (3, ["x", "i0"]), (4, ["i2"])):
-        whole = [row for row in explaining.candidates(result, size).fetchall() if {*named} <= {*row[0]}]
+        whole = [row for row in level(result, size).fetchall() if {*named} <= {*row[0]}]
         assert whole
         for limit in (None, 0, 3):
-            assert explaining.candidates(result, size, named, limit).fetchall() == whole[:limit]
+            assert level(result, size, named, limit).fetchall() == whole[:limit]
 
 
 def test_an_itemset_that_was_never_joined(letters):
-    assert explaining.candidates(letters, 3, ["a", "b", "c"]).fetchall() == [
-        (["A", "B", "C"], None, "not generated", ["A", "B"])
-    ]
-    assert explaining.candidates(letters, 4, list("ACDE")).fetchall()[0][2:] == ("not generated", ["A", "E"])
+    assert level(letters, 3, ["a", "b", "c"]).fetchall() == [(["A", "B", "C"], None, "not generated", ["A", "B"])]
+    assert level(letters, 4, list("ACDE")).fetchall()[0][2:] == ("not generated", ["A", "E"])
 
 
 def test_why_names_a_smallest_infrequent_subset():
     baskets = uneven_baskets(2)
     result = basketsql.mine(baskets, min_count=4, no_rules=True)
     for items in oracle.subsets(["i0", "i1", "i2", "x", "y", "z"]):
-        answer = explaining.why(result, items)
+        answer = why(result, items)
         rare = [subset for subset in oracle.subsets(items) if oracle.count(baskets, subset) < 4]
         cause = tuple(re.findall(r"\{(.*?)\}", answer)[-1].split(", "))
         assert ("missing" in answer) == bool(rare)
@@ -145,27 +157,27 @@ def test_why_names_a_smallest_infrequent_subset():
     ],
 )
 def test_why_under_options(fixtures, options, items, answer):
-    assert answer in explaining.why(basketsql.mine(fixtures / "letters.csv", min_count=2, **options), list(items))
+    assert answer in why(basketsql.mine(fixtures / "letters.csv", min_count=2, **options), list(items))
 
 
 def test_without_baskets():
     baskets = uneven_baskets(1)
     result = basketsql.mine(baskets, min_count=3, no_baskets=True)
-    assert listed(explaining.candidates(result, 1)) == textbook(baskets, 3, "apriori", 1)
-    assert listed(explaining.candidates(result, 3)) == {
+    assert listed(level(result, 1)) == textbook(baskets, 3, "apriori", 1)
+    assert listed(level(result, 3)) == {
         items: (count if verdict == "frequent" else None, verdict)
         for items, (count, verdict) in textbook(baskets, 3, "apriori", 3).items()
     }
     with pytest.raises(basketsql.InputError, match=r"What setm counted at level 2 .* --no-baskets left them out"):
-        explaining.candidates(basketsql.mine(baskets, min_count=3, no_baskets=True, algorithm="setm"), 2)
+        level(basketsql.mine(baskets, min_count=3, no_baskets=True, algorithm="setm"), 2)
 
 
-@pytest.mark.parametrize(("bound", "value"), [("MAX_CANDIDATES", 9), ("MAX_COST", 40)])
+@pytest.mark.parametrize(("bound", "value"), [("MAX_CANDIDATES", 9), ("MAX_COST", 9)])
 def test_a_large_level_is_refused_but_its_start_is_not(letters, monkeypatch, bound, value):
-    monkeypatch.setattr(recounting, bound, value)
+    monkeypatch.setattr(candidates, bound, value)
     with pytest.raises(basketsql.BudgetError, match=r"--with ITEM.*--limit N"):
-        explaining.candidates(letters, 2)
-    assert [row[0] for row in explaining.candidates(letters, 2, limit=2).fetchall()] == [["A", "B"], ["A", "C"]]
+        level(letters, 2)
+    assert [row[0] for row in level(letters, 2, limit=2).fetchall()] == [["A", "B"], ["A", "C"]]
 
 
 def write_source(kind):
@@ -179,7 +191,7 @@ def write_source(kind):
 
 def replayed(result):
     """Replays the script, checks each statement's rows, and returns the connection."""
-    script, connection = explaining.statements(result), duckdb.connect()
+    script, connection = script_of(result), duckdb.connect()
     assert script.replace("\n", "").isprintable()
     attach, *statements = connection.extract_statements(script)
     connection.execute(attach)
@@ -230,11 +242,9 @@ def test_hostile_text_is_escaped_and_still_replays(tmp_path):
 
 
 def test_a_script_that_cannot_replay_says_so():
-    assert "read from memory or through a temporary copy" in explaining.statements(
-        basketsql.mine(BASKETS, min_count=30)
-    )
+    assert "read from memory or through a temporary copy" in script_of(basketsql.mine(BASKETS, min_count=30))
     duckdb.connect().execute("""COPY (SELECT 1 AS basket, 'a' AS "it\x1bem") TO 'odd.parquet'""")
-    script = explaining.statements(basketsql.mine("odd.parquet", basket="basket", item="it\x1bem", min_count=1))
+    script = script_of(basketsql.mine("odd.parquet", basket="basket", item="it\x1bem", min_count=1))
     assert "unprintable characters" in script
     assert "\x1b" not in script
 
@@ -242,11 +252,11 @@ def test_a_script_that_cannot_replay_says_so():
 def test_statements_of_another_engine_are_marked_and_commented_out(fixtures):
     basketsql.mine(fixtures / "letters.csv", min_count=2, output="local.duckdb").close()
     with duckdb.connect(shutil.copy("local.duckdb", "remote.duckdb")) as connection:
-        connection.execute("UPDATE steps SET engine = 'postgres' WHERE name = 'prepare/quick_distinct'")
+        connection.execute("UPDATE steps SET engine = 'postgres' WHERE name = 'apriori/01_baskets'")
         connection.execute("UPDATE run SET engine = 'postgres', holds_baskets = false, algorithm = 'ais'")
     result = basketsql.open("remote.duckdb")
-    (block,) = (block for block in explaining.statements(result).split("\n\n") if "prepare/quick_distinct" in block)
-    assert re.match(r"-- \d+\. prepare/quick_distinct: 5 rows, [\d.]+ s, ran on postgres\n", block)
+    (block,) = (block for block in script_of(result).split("\n\n") if "apriori/01_baskets" in block)
+    assert re.match(r"-- \d+\. apriori/01_baskets: 5 rows, [\d.]+ s, ran on postgres\n", block)
     assert all(line.startswith("-- ") for line in block.splitlines())
     with pytest.raises(basketsql.InputError, match="stayed in the warehouse"):
-        explaining.candidates(result, 2)
+        level(result, 2)

@@ -36,6 +36,6 @@ def test_other_ways_to_install(dist, fixtures, absent, kind):
         absent("this is no git checkout")
     package = f"git+{ROOT.as_uri()}" if kind == "git" else next(dist.glob("*.tar.gz"))
     call(sys.executable, "-m", "pip", "install", "--no-deps", "--target", "site", package)
-    script = "import basketsql, sys; print(basketsql.mine(sys.argv[1]).run.itemsets, basketsql.statements.SQL_FOLDER)"
+    script = "import basketsql, sys; print(basketsql.mine(sys.argv[1]).run.itemsets, basketsql.sqltext.SQL_FOLDER)"
     output = call(sys.executable, "-c", script, fixtures / "letters.csv", env=os.environ | {"PYTHONPATH": "site"})
     assert output.split() == ["9", str(Path("site/basketsql/sql").absolute())]

@@ -1,9 +1,12 @@
--- One row per basket: its key as one text and as the source's own columns, and its number of items.
--- noqa: disable=RF02
-SELECT concat_ws('|', $key_parts) AS basket, $columns
-FROM (
-    SELECT $keys, count(DISTINCT spellings.item_id) AS size
-    FROM $lines AS lines
-    LEFT JOIN spellings ON lines.spelling = spellings.spelling
-    GROUP BY $keys
-) AS sized
+-- One row per basket, empty ones too. `columns` are the key's own columns, `size`, and then the basket's facts.
+-- noqa: disable=AL03,AL05,RF02
+SELECT
+    -- basket: The basket's key as text.
+    $basket AS basket,
+    -- size: The number of distinct items in the basket.
+    $columns
+FROM basket_items AS baskets;
+
+-- name: key_part
+-- A part of a compound key as text, escaped so that no two keys are joined into the same text.
+SELECT replace(replace(CAST($value AS VARCHAR), '\', '\\'), '|', '\|');

@@ -2,6 +2,7 @@
 -- antecedent, stored or not. `climb` starts from the empty antecedent and adds one item each round, carrying
 -- the best confidence met on the way. Confidences are whole numbers of 2^-80, which keeps any two apart.
 -- The left join always matches; as an inner one, DuckDB might start by pairing edges on `dropped`.
+-- noqa: disable=AM04,RF03
 WITH RECURSIVE edges AS MATERIALIZED (
     SELECT subsets.itemset, subsets.dropped, subsets.subset, lattice.support_count
     FROM subsets
@@ -12,7 +13,7 @@ climb AS (
     SELECT
         lattice.id AS itemset,
         CAST(0 AS BIGINT) AS antecedent,
-        (CAST(lattice.support_count AS HUGEINT) << 80) // (SELECT run.baskets FROM run) AS own,
+        (CAST(lattice.support_count AS HUGEINT) << 80) // $baskets AS own,
         CAST(0 AS HUGEINT) AS best_before
     FROM lattice
     WHERE lattice.id IN (SELECT wanted.consequent_id FROM $keys AS wanted)
@@ -29,8 +30,12 @@ climb AS (
 )
 
 SELECT
-    r.*,  -- noqa: AM04
+    r.* EXCLUDE (rule_id),
+    -- improvement: confidence less the best of any rule with this consequent and a smaller antecedent, even empty.
     CAST(climb.own - climb.best_before AS DOUBLE) / pow(2, 80) AS improvement,
-    climb.own <= climb.best_before AS is_redundant
+    -- is_redundant: Whether improvement is not above zero, compared exactly.
+    climb.own <= climb.best_before AS is_redundant,
+    r.rule_id
 FROM $rules AS r
-INNER JOIN climb ON climb.itemset = r.itemset_id AND climb.antecedent = r.antecedent_id
+INNER JOIN rule_keys ON rule_keys.rule_id = r.rule_id
+INNER JOIN climb ON climb.itemset = rule_keys.itemset_id AND climb.antecedent = rule_keys.antecedent_id

@@ -1,4 +1,4 @@
--- One row per rule, with a 95% interval for its lift that is the same in both directions.
+-- One row per rule of `rules`, with a 95% interval for its lift that is the same in both directions.
 --
 -- Lift is `share` (of the baskets with the rarer side, those with the other side too) over the other side's
 -- share of all baskets. Wilson's interval for `share`, with continuity correction, holds at small counts and
@@ -7,6 +7,7 @@
 WITH sides AS (
     SELECT
         r.*,
+        CAST($baskets AS DOUBLE) AS n,
         CAST(1.959963984540054 AS DOUBLE) AS z,
         CAST(r.support_count AS DOUBLE) AS hits,
         greatest(2 * r.support_count - 1, 0) AS fewer,
@@ -38,13 +39,18 @@ spread AS (
 )
 
 SELECT
-    s.* EXCLUDE (z, hits, fewer, more, rarer, commoner, share, rest, share_low, share_high, wider, narrower),
+    s.* EXCLUDE (
+        n, z, hits, fewer, more, rarer, commoner, share, rest, share_low, share_high, wider, narrower, rule_id
+    ),
+    -- lift_low (ratio): The lower end of a 95% interval for lift.
     CASE
         WHEN s.hits = 0 THEN s.lift
         ELSE s.lift * exp(-sqrt(s.narrower * pow(ln(s.share / s.share_low), 2) + s.wider))
     END AS lift_low,
+    -- lift_high (ratio): The upper end of a 95% interval for lift.
     CASE
         WHEN s.hits = 0 THEN s.share_high * s.n / s.commoner
         ELSE s.lift * exp(sqrt(s.narrower * pow(ln(s.share_high / s.share), 2) + s.wider))
-    END AS lift_high
+    END AS lift_high,
+    s.rule_id
 FROM spread AS s

@@ -1,5 +1,5 @@
--- One row per rule, with its p-value, and Holm's correction of it over all the rules behind `tested`.
--- noqa: disable=AM04
+-- One row per rule of `rules`, with its p-value, and Holm's correction of it over all the rules behind `tested`.
+-- noqa: disable=AM04,RF03
 WITH stepped AS (
     SELECT
         t.together,
@@ -15,7 +15,15 @@ holm AS (
     FROM stepped AS s
 )
 
-SELECT r.*, exp(holm.log_p) AS p_value, holm.log_p / ln(10) AS log10_p, exp(holm.log_adjusted) AS p_adjusted
+SELECT
+    r.* EXCLUDE (rule_id),
+    -- p_value (p): Fisher's exact test, one-sided: how often chance would put the sides together this much or more.
+    exp(holm.log_p) AS p_value,
+    -- log10_p (ratio): The base-10 logarithm of p_value, which still tells rules apart where that is 0.
+    holm.log_p / ln(10) AS log10_p,
+    -- p_adjusted (p): p_value after Holm's correction over the stored rules; not corrected for the search.
+    exp(holm.log_adjusted) AS p_adjusted,
+    r.rule_id
 FROM $rules AS r
 INNER JOIN holm
     ON

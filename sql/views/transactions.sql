@@ -1,7 +1,20 @@
--- One row per basket and item in it.
--- noqa: disable=CP03,RF02
-SELECT concat_ws('|', $key_parts) AS basket, item_names.item, CAST(sum($value) AS DOUBLE) AS value
+-- One row per basket and item in it, rare items too.
+-- noqa: disable=RF02
+WITH lines AS (
+    SELECT
+        $basket AS basket,
+        unnest(coalesce(baskets.line_items, baskets.items)) AS item_id,
+        unnest($line_values) AS value
+    FROM $baskets AS baskets
+)
+
+SELECT
+    -- basket: The basket's key as text.
+    lines.basket,
+    -- item: The item's name as shown.
+    item_names.item,
+    -- value: The sum of --value over the basket's lines of the item; null without --value.
+    CAST(sum(lines.value) AS DOUBLE) AS value
 FROM lines
-INNER JOIN spellings ON lines.spelling = spellings.spelling
-INNER JOIN item_names ON spellings.item_id = item_names.item_id
-GROUP BY $keys, item_names.item
+INNER JOIN $items AS item_names ON item_names.item_id = lines.item_id
+GROUP BY lines.basket, item_names.item

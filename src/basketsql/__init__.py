@@ -1,16 +1,28 @@
 """Exact association-rule mining in SQL."""
 
+from basketsql.analysis.shortlist import Shortlist
 from basketsql.api import mine, open, profile
+from basketsql.engines.steps import Step
 from basketsql.errors import BasketsqlError, BudgetError, EngineError, InputError, OutputError, UsageError
-from basketsql.results.result import Result
+from basketsql.mining.lattice import Level
+from basketsql.result import Result
+from basketsql.session import Profile
+from basketsql.sources.lines import Accounting
+from basketsql.store.schema import Run
 
 __all__ = [
+    "Accounting",
     "BasketsqlError",
     "BudgetError",
     "EngineError",
     "InputError",
+    "Level",
     "OutputError",
+    "Profile",
     "Result",
+    "Run",
+    "Shortlist",
+    "Step",
     "UsageError",
     "mine",
     "open",

@@ -46,6 +46,12 @@ class EngineError(BasketsqlError):
             return "needs more memory than --memory-limit allows, even with spilling to disk"
         return None
 
+    @property
+    def disk_full(self) -> str | None:
+        """The system's words, if the statement failed because a file could not grow."""
+        causes = ("No space left on device", "Disk quota exceeded", "File too large")
+        return next((cause for cause in causes if cause in self.reason), None)
+
 
 def nearest(name: str, known: Iterable[str]) -> str:
     """A sentence that suggests the known names closest to a mistyped one, or nothing."""

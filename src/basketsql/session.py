@@ -1,61 +1,117 @@
-"""Sets up one run: a scratch folder, the engines, and the source loaded where it will be mined."""
+"""One run, from a source to a profile or a result file: its scratch folder, its engines, and the stages in order."""
 
+import json
+import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime
 from pathlib import Path
 
 from basketsql.engines import choice
 from basketsql.engines.duckdb import DuckDB
-from basketsql.engines.remote import RemoteSite
-from basketsql.engines.site import Site
-from basketsql.engines.steps import Log, Step, Steps
+from basketsql.engines.site import Site, WarehouseSite
+from basketsql.engines.steps import Local, Log, Step
 from basketsql.engines.workspace import workspace
 from basketsql.errors import BudgetError, EngineError, OutputError
-from basketsql.settings import MiningOptions, size_in_bytes
-from basketsql.sources import Loaded, SourceOptions, Sources, load
+from basketsql.mining.miner import mine_baskets
+from basketsql.mining.profiling import Survey, survey
+from basketsql.options.kinds import size_in_bytes
+from basketsql.options.reading import ReadingOptions, SourceOptions
+from basketsql.options.running import MineOptions, ProfileOptions
+from basketsql.sources.lines import Accounting
+from basketsql.sources.load import Loaded, load
+from basketsql.sources.locate import Sources, resolve
+from basketsql.store.dataset import BASKET_ITEMS, CUSTOMER, DATE, Dataset
+from basketsql.store.read import Store
+from basketsql.store.schema import FORMAT_VERSION, Facts, Run
+from basketsql.store.write import finish, store_items
 
 
 @dataclass(frozen=True)
-class Session:
-    site: Site
-    loaded: Loaded
-    memory: int
-    holds_baskets: bool
+class Profile(Survey, Facts):
+    """How a source is read, what is in it, and what each support would yield."""
+
+    sources: list[str]
+    columns_chosen: str
+    accounting: Accounting
 
 
-@contextmanager
-def session(
-    sources: Sources,
-    reading: SourceOptions,
-    options: MiningOptions,
-    database: Path | None,
-    on_step: Callable[[Step], None] | None,
-) -> Iterator[Session]:
-    """`database` is the result being built; its folder takes the spill too, unless --scratch names another."""
-    name = choice.engine_name(options)
-    if name != "duckdb":
-        choice.refuse_unhonoured(name, options)
-        reading.refuse(f"{choice.TITLES[name]}, where the lines stay and only counts come back", "value")
-        reading.refuse(f"{choice.TITLES[name]}; join the tables in --query", "lookup")
-    with ExitStack() as stack:
-        scratch = Path(options.scratch) if options.scratch and not choice.scratch_url(options) else None
-        folder = stack.enter_context(workspace(scratch)) if scratch or not database else database.parent
-        engine = stack.enter_context(closing(DuckDB(database, folder)))
-        memory = engine.limit(
-            size_in_bytes("memory_limit", options.memory_limit) if options.memory_limit else None,
-            size_in_bytes("scratch_limit", options.scratch_limit) if options.scratch_limit else None,
-            options.threads,
+def profile_of(sources: Sources, options: ProfileOptions) -> Profile:
+    with _site(options, None, None) as site:
+        loaded = load(site, sources, options)
+        store_items(site.local, loaded.dataset, with_baskets=False)
+        found = survey(site, loaded.dataset)
+    return Profile(
+        **vars(replace(found, notes=loaded.notes + found.notes)),
+        **vars(_facts(loaded.dataset)),
+        sources=sources.names,
+        columns_chosen=loaded.chosen,
+        accounting=loaded.accounting,
+    )
+
+
+def build(file: Path, sources: Sources, options: MineOptions) -> None:
+    began = time.perf_counter()
+    with _site(options, file, options.on_step) as site:
+        holds_baskets = site.steps.can.holds_baskets and not options.no_baskets
+        loaded = load(site, sources, options, BASKET_ITEMS if holds_baskets else None)
+        dataset, lines = loaded.dataset, loaded.accounting
+        store_items(site.local, dataset, holds_baskets)
+        mined = mine_baskets(site, dataset, options, options.on_level or (lambda level: None))
+        # An engine's URL may hold a password.
+        given = {name.rstrip("_"): value for name, value in options.given().items() if name != "engine"}
+        run = Run(
+            **vars(_facts(dataset)),
+            format_version=FORMAT_VERSION,
+            sources=sources.names,
+            layout=loaded.layout,
+            columns_chosen=loaded.chosen,
+            lines_read=lines.lines_read,
+            lines_used=lines.lines_used,
+            lines_dropped=lines.lines_read - lines.lines_used,
+            lines_filtered=lines.dropped.get("filtered", 0),
+            lines_no_key=lines.dropped.get("no key", 0),
+            lines_no_item=lines.dropped.get("no item", 0),
+            lines_unmatched=lines.dropped.get("unmatched", 0),
+            lines_repeated=mined.repeats,
+            baskets=dataset.baskets.rows,
+            items=dataset.items.rows,
+            itemsets=mined.itemsets,
+            rules=mined.rules,
+            min_count=mined.min_count,
+            min_support=float(options.min_support or mined.min_count / dataset.baskets.rows),
+            support_chosen=not (options.min_support or options.min_count),
+            min_confidence=float(options.min_confidence),
+            min_lift=float(options.min_lift) if options.min_lift else None,
+            max_size=mined.max_size,
+            max_consequent=options.max_consequent,
+            no_rules=options.no_rules,
+            if_items=list(mined.filters.if_.values()),
+            then_items=list(mined.filters.then.values()),
+            with_items=list(mined.filters.with_.values()),
+            without_items=list(mined.filters.without.values()),
+            algorithm=options.algorithm,
+            plan=mined.levels[0].plan,
+            engine=site.steps.engine.dialect.name,
+            holds_baskets=holds_baskets,
+            holds_values=holds_baskets and dataset.has_values,
+            settings=json.dumps(given, default=str, ensure_ascii=False),
+            notes=loaded.notes + mined.notes,
+            advice=mined.advice,
+            seconds=time.perf_counter() - began,
+            finished_at=datetime.now(UTC).replace(tzinfo=None),
         )
-        local = Steps(engine, Log(on_step=on_step))
-        if name == "duckdb":
-            keep = database is not None and not options.no_baskets
-            yield Session(Site(local), load(local, sources, reading, keep), memory, keep)
-            return
-        from basketsql.sources.remote import loading
+        finish(site.local.engine, dataset, run, mined.levels, site.local.log.steps)
 
-        site = RemoteSite(local, stack.enter_context(closing(choice.start(options, sources.data, folder))))
-        yield Session(site, loading.load(site, sources, reading), memory, holds_baskets=False)
+
+def load_beside(store: Store, source: object, options: ReadingOptions) -> Loaded:
+    """New baskets, read as `mine` would, in scratch tables beside a result."""
+    reading = SourceOptions(**{name: getattr(options, name) for name in ReadingOptions.declared()})
+    sources = resolve(source)
+    store.inputs += sources.files
+    with plain_failures(), workspace() as store.engine.folder:
+        return load(Site(store), sources, reading, facts=False)
 
 
 @contextmanager
@@ -66,12 +122,31 @@ def plain_failures() -> Iterator[None]:
     except EngineError as error:
         if error.out_of_room:
             raise BudgetError(f"Stopped: step {error.step} {error.out_of_room}.") from error
-        for cause in ("No space left on device", "Disk quota exceeded", "File too large"):
-            if cause in error.reason:
-                raise OutputError(
-                    f"Can't write: {cause.lower()}. Free some space, or use -o and --scratch on another disk. "
-                    "Any earlier result is as it was."
-                ) from error
+        if error.disk_full:
+            raise OutputError(
+                f"Can't write: {error.disk_full.lower()}. Free some space, or use -o and --scratch on another disk. "
+                "Any earlier result is as it was."
+            ) from error
         raise
     except OSError as error:
         raise OutputError(f"{error.filename or 'Can’t write'}: {error.strerror or error}.") from error
+
+
+@contextmanager
+def _site(options: ProfileOptions, database: Path | None, on_step: Callable[[Step], None] | None) -> Iterator[Site]:
+    """`database` is the result being built; its folder takes the spill too, unless --scratch names another."""
+    choice.refuse_unhonoured(options)
+    with ExitStack() as stack:
+        scratch = Path(options.scratch) if options.scratch and not choice.scratch_url(options) else None
+        folder = stack.enter_context(workspace(scratch)) if scratch or not database else database.parent
+        engine = stack.enter_context(closing(DuckDB(database, folder)))
+        engine.limit(size_in_bytes(options.memory_limit), size_in_bytes(options.scratch_limit), options.threads)
+        local, warehouse = Local(engine, Log(on_step)), choice.start(options, folder)
+        yield WarehouseSite(local, stack.enter_context(closing(warehouse))) if warehouse else Site(local)
+
+
+def _facts(dataset: Dataset) -> Facts:
+    kept = [name for column, name in dataset.basket_facts.items() if column not in (CUSTOMER, DATE)]
+    return Facts(
+        dataset.basket_facts.get(CUSTOMER), dataset.basket_facts.get(DATE), kept, [*dataset.item_facts.values()]
+    )

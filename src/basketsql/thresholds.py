@@ -50,8 +50,3 @@ def comparison(threshold: Fraction, largest_denominator: int) -> dict[str, int]:
     nearest = threshold.limit_denominator(largest_denominator)
     strict = int(nearest < threshold)
     return {"numerator": nearest.numerator, "denominator": nearest.denominator, "strict": strict}
-
-
-def percent(count: float, baskets: int) -> str:
-    """A count of baskets as a percentage, to three figures."""
-    return f"{Decimal(f'{100 * count / baskets:.3g}'):f}%"

@@ -42,6 +42,4 @@ def test_it_says_where_the_baskets_are(run):
     done = run("baskets", "r.duckdb", "--with", "i0")
     assert done.exit_code == 1
     assert "--no-baskets" in done.stderr
-    result.run = replace(result.run, engine="postgres")
-    with pytest.raises(basketsql.InputError, match="stayed in the warehouse"):
-        result.baskets("i0")
+    assert "stayed in the warehouse" in replace(result.run, engine="postgres").why_no_baskets

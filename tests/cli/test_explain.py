@@ -97,7 +97,7 @@ def test_sql(run, result):
 
 def test_sql_of_one_level(run, result):
     whole, part = (run("explain", result, "--sql", *options).stdout for options in ([], ["--level", 3]))
-    assert "lattice/joined: level 3, 1 row" in part
+    assert "apriori/06_join: level 3, 1 row" in part
     assert part.split("\n\n", 1)[1] in whole
     assert "level 2" not in part
 

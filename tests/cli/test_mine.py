@@ -12,7 +12,7 @@ from pathlib import Path
 
 import pytest
 
-from basketsql.cli import COMMANDS
+from basketsql.cli import cli
 
 BASKETSQL = [sys.executable, "-m", "basketsql"]
 RESULT = Path("r.duckdb")
@@ -40,7 +40,7 @@ def slow_run():
     return process
 
 
-@pytest.mark.parametrize("command", COMMANDS)
+@pytest.mark.parametrize("command", cli.commands)
 def test_each_help_has_an_example(run, command):
     assert f"basketsql {command} " in run(command, "--help").stdout.partition("Example")[2]
 

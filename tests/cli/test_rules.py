@@ -7,7 +7,6 @@ import sys
 import pytest
 
 import basketsql
-from basketsql.cli.rules import print_top_rules
 
 
 @pytest.fixture(scope="module")
@@ -89,9 +88,8 @@ def test_an_item_below_the_support_is_pointed_out(run):
         assert run(command, "r.duckdb", "--with", "a").stderr == ""
 
 
-def test_mine_prints_the_top_rules(shop, capsys):
-    print_top_rules(shop)
-    lines = capsys.readouterr().out.splitlines()
+def test_mine_prints_the_top_rules(run, fixtures):
+    lines = run("mine", fixtures / "shop.csv", "--item", "product", "--min-support", 0.01).stdout.splitlines()
     assert {"gin", "tonic"} <= set(lines[2].split())
     assert lines[12].startswith("The first 10 of")
 

@@ -1,7 +1,7 @@
 import pytest
 
 import basketsql
-from basketsql.cli import table
+from basketsql.output import table
 
 
 def laid_out(width, **columns):

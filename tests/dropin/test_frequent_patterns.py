@@ -14,7 +14,7 @@ from pandas.testing import assert_frame_equal
 import oracle
 from basketsql import BasketsqlError, BudgetError
 from basketsql import mlxtend as ours
-from basketsql.mlxtend import frames, rules
+from basketsql.mlxtend import arrays, splitting
 from basketsql.mlxtend.frequent_patterns import METRICS
 
 pytestmark = pytest.mark.filterwarnings("ignore")
@@ -114,7 +114,7 @@ def test_groceries(groceries):
     ],
 )
 def test_every_kind_of_frame(convert, monkeypatch):
-    monkeypatch.setattr(frames, "BLOCK_CELLS", 100)
+    monkeypatch.setattr(arrays, "BLOCK_CELLS", 100)
     frame = random_frame(3)
     options = {"min_support": 0.1, "use_colnames": True, "max_len": 2}
     assert_frame_equal(ours.apriori(convert(frame), **options), theirs.apriori(frame, **options))
@@ -300,6 +300,6 @@ def test_budgets(monkeypatch):
         ours.fpgrowth(pd.DataFrame(np.ones((3, 60), bool)))
     with pytest.raises(BudgetError, match="up to 70 items"):
         ours.association_rules(table((range(70), 1)), support_only=True)
-    monkeypatch.setattr(rules, "MAX_RULES", 11)
+    monkeypatch.setattr(splitting, "MAX_RULES", 11)
     with pytest.raises(BudgetError, match="over 11 rules"):
         ours.association_rules(table(*((items, 1) for size in (1, 2, 3) for items in combinations("abc", size))))

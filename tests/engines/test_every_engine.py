@@ -130,3 +130,22 @@ def test_profile(source_on, long):
 
 def test_advice_where_no_pair_is_frequent(mine, long):
     assert "try --min-count 1" in mine(long(["ab", "a", "b"]), min_count=2).run.advice
+
+
+def test_facts(mine):
+    columns = {
+        "order_id": [1, 1, 2, 2],
+        "customer_id": ["Ann", "Ann", None, None],
+        "order_date": ["13/02/2024", "13/02/2024", "01/03/2024", "01/03/2024"],
+        "member": [True, True, False, False],
+        "item": ["tea", "jam", "tea", "bun"],
+        "aisle": ["drinks", "food", "drinks", "food"],
+    }
+    result = mine(columns, keep=["member", "aisle"], min_count=1)
+    run = result.run
+    assert (run.customer_column, run.date_column, run.basket_columns) == ("customer_id", "order_date", ["member"])
+    assert dict(result.sql("SELECT item, aisle FROM items").fetchall()) == {
+        "tea": "drinks",
+        "jam": "food",
+        "bun": "food",
+    }

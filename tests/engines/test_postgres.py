@@ -2,6 +2,7 @@ import signal
 import subprocess
 import sys
 import time
+from dataclasses import replace
 from pathlib import Path
 
 import pyarrow as pa
@@ -9,6 +10,7 @@ import pytest
 
 import basketsql
 import oracle
+from basketsql.engines.base import ABILITIES
 from basketsql.errors import InputError, UsageError
 
 BASKETS = ["abc", "acd", "bcd", "ade", "bce"]
@@ -123,7 +125,7 @@ def test_an_error_names_its_cause_and_leaves_nothing(server, options, message):
 
 
 def test_where_refuses_to_bring_back_a_text_for_every_line(server, table, monkeypatch):
-    monkeypatch.setattr("basketsql.sources.remote.readings.MOST_TEXTS", 4)
+    monkeypatch.setitem(ABILITIES, "postgres", replace(ABILITIES["postgres"], most_texts=4))
     with pytest.raises(InputError, match="'price' has over 4 different texts"):
         basketsql.mine(engine=server.url, query=f"SELECT *, basket::text AS price FROM {table}", where="price > 1")
 

@@ -127,7 +127,7 @@ def test_a_basket_on_each_line_of_text_is_refused(spark):
 
 @pytest.mark.parametrize("plan", ["lists", "bitmaps"])
 def test_no_statement_gathers_the_baskets_in_one_partition(spark, plan):
-    from basketsql.engines.spark import Spark
+    from basketsql.engines.spark.cluster import Spark
 
     plans, create = [], Spark.create
 

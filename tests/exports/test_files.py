@@ -13,23 +13,22 @@ import pytest
 
 import basketsql
 from basketsql import OutputError, UsageError
-from basketsql.exports import write_file
 
 
 def workbook(relation, result):
-    write_file(relation, "out.xlsx", result)
+    result.export(relation, "out.xlsx")
     return openpyxl.load_workbook("out.xlsx")
 
 
 def test_csv_tells_excel_that_it_is_utf8(shop):
-    write_file(shop.sql("SELECT 'crème' AS item"), "OUT.CSV", shop)
+    shop.export(shop.sql("SELECT 'crème' AS item"), "OUT.CSV")
     assert Path("OUT.CSV").read_bytes() == b"\xef\xbb\xbfitem\ncr\xc3\xa8me\n"
 
 
 def test_json_and_parquet_equal_the_view(shop):
     expected = [dict(zip(shop.rules().columns, row, strict=True)) for row in shop.rules().fetchall()]
-    write_file(shop.rules(), "out.parquet", shop)
-    write_file(shop.rules(where="confidence < 1"), "out.json", shop)
+    shop.export(shop.rules(), "out.parquet")
+    shop.export(shop.rules(where="confidence < 1"), "out.json")
     assert pyarrow.parquet.read_table("out.parquet").to_pylist() == expected
     assert json.loads(Path("out.json").read_bytes()) == [rule for rule in expected if rule["confidence"] < 1]
     assert sorted(os.listdir()) == ["out.json", "out.parquet"]  # noqa: PTH208
@@ -76,12 +75,12 @@ def test_workbook_takes_any_column_types(shop):
 def test_what_excel_cannot_hold_is_refused(shop, query, message):
     Path("out.xlsx").write_text("earlier")
     with pytest.raises(OutputError, match=message):
-        write_file(shop.sql(query), "out.xlsx", shop)
+        shop.export(shop.sql(query), "out.xlsx")
     assert [(file.name, file.read_text()) for file in Path().iterdir()] == [("out.xlsx", "earlier")]
 
 
 def test_graphml_equals_the_view(punctuation):
-    write_file(punctuation.rules(), "out.graphml", punctuation)
+    punctuation.export(punctuation.rules(), "out.graphml")
     root = ElementTree.parse("out.graphml").getroot()
     keys = {key.get("id"): key.get("attr.name") for key in root.findall("{*}key")}
     nodes = {node.get("id"): {keys[data.get("key")]: data.text for data in node} for node in root.findall("*/{*}node")}
@@ -99,14 +98,14 @@ def test_graphml_equals_the_view(punctuation):
 
 
 def test_graphml_spells_out_what_xml_cannot_hold(shop):
-    write_file(shop.sql("SELECT ['a' || chr(27)] AS antecedent, ['b'] AS consequent"), "out.graphml", shop)
+    shop.export(shop.sql("SELECT ['a' || chr(27)] AS antecedent, ['b'] AS consequent"), "out.graphml")
     assert "a\\u001b" in ElementTree.parse("out.graphml").getroot().itertext()
 
 
 @pytest.mark.parametrize(("name", "message"), [("x.txt", ".parquet"), ("x", ".csv"), ("x.graphml", "Only rules")])
 def test_formats_that_do_not_apply(shop, name, message):
     with pytest.raises(UsageError, match=message):
-        write_file(shop.itemsets(), name, shop)
+        shop.export(shop.itemsets(), name)
     assert not list(Path().iterdir())
 
 
@@ -120,11 +119,11 @@ def test_inputs_and_results_are_never_replaced(fixtures):
         Path("soft.csv").symlink_to("market.csv")
         Path("hard.csv").hardlink_to("market.csv")
         Path("result.csv").symlink_to("m.duckdb")
-        Path("new.csv").write_text("baskets to score")
+        Path("new.csv").write_text("order,item\n1," + result.rules().fetchall()[0][0][0])
         before = {file: file.read_bytes() for file in Path().iterdir()}
         for file in before.keys() - {Path("m.duckdb")}:
             with pytest.raises(OutputError, match="left as it is"):
-                write_file(result.rules(), file, result, inputs=[Path("new.csv")])
+                result.export(result.recommend(baskets="new.csv"), file)
         assert {file: file.read_bytes() for file in Path().iterdir()} == before
 
 
@@ -132,13 +131,13 @@ def test_a_source_is_still_known_after_its_folder_is_renamed(fixtures):
     Path("old").mkdir()
     shutil.copy(fixtures / "market.csv", "old")
     with basketsql.mine("old/market.csv") as result, pytest.raises(OutputError, match="source"):
-        write_file(result.rules(), Path("old").rename("new") / "market.csv", result)
+        result.export(result.rules(), Path("old").rename("new") / "market.csv")
 
 
 def test_an_earlier_export_is_replaced_through_a_link_and_keeps_its_mode(shop):
     Path("real.csv").touch(0o600)
     Path("link.csv").symlink_to("real.csv")
-    write_file(shop.sql("SELECT 1 AS a"), "link.csv", shop)
+    shop.export(shop.sql("SELECT 1 AS a"), "link.csv")
     assert Path("real.csv").read_text("utf-8-sig") == "a\n1\n"
     assert Path("real.csv").stat().st_mode & 0o777 == 0o600
 
@@ -147,7 +146,7 @@ def test_a_folder_is_no_file(shop):
     Path("folder.csv").mkdir()
     for name, message in (("folder.csv", "not a plain file"), ("missing/out.csv", "no folder")):
         with pytest.raises(OutputError, match=message):
-            write_file(shop.rules(), name, shop)
+            shop.export(shop.rules(), name)
 
 
 @pytest.mark.parametrize("name", ["out.csv", "out.json", "out.parquet", "out.xlsx", "out.graphml"])

@@ -9,7 +9,9 @@ import duckdb
 import pytest
 
 from basketsql import EngineError
-from basketsql.exports import item_set_text, lines, write_stream
+from basketsql.output import pipe
+from basketsql.output.text import write_stream
+from basketsql.words import item_set_text
 
 
 class Terminal(io.BytesIO):
@@ -86,9 +88,9 @@ def test_no_rows():
     assert written("SELECT 1 AS a WHERE false", "csv") == "a\n"
 
 
-@pytest.mark.parametrize("way", [lines._through_pipe, lines._through_file])
+@pytest.mark.parametrize("way", [pipe._through_pipe, pipe._through_file])
 def test_many_rows_keep_their_order(way, monkeypatch):
-    monkeypatch.setattr("basketsql.exports.text.pass_lines", way)
+    monkeypatch.setattr("basketsql.output.text.pass_lines", way)
     query = "SELECT range AS n FROM range(150000) ORDER BY n DESC"
     assert [row["n"] for row in json.loads(written(query, "json"))] == list(range(150_000))[::-1]
     assert written(query, "csv").split() == ["n", *map(str, range(149_999, -1, -1))]
@@ -120,6 +122,6 @@ def test_a_failed_query_writes_nothing(format):
 
 
 def test_importing_is_light():
-    code = "import sys, basketsql.exports; print(*sys.modules)"
+    code = "import sys, basketsql.output.files; print(*sys.modules)"
     modules = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
     assert not {"sqlglot", "pandas", "pyarrow", "xlsxwriter", "jinja2"} & set(modules)

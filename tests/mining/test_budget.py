@@ -8,8 +8,8 @@ import pytest
 
 import basketsql
 import oracle
-from basketsql.mining.budget import Outlook
-from basketsql.settings import ALGORITHMS
+from basketsql.mining.planning.budget import Outlook
+from basketsql.options.running import ALGORITHMS
 
 ORDINARY = [[f"p{n % 7}", f"p{n % 11}", f"q{n % 3}"] for n in range(300)]
 

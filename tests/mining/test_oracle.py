@@ -9,7 +9,7 @@ import pytest
 import basketsql
 import oracle
 from basketsql.mining import buckets, pairs
-from basketsql.settings import ALGORITHMS, PLANS
+from basketsql.options.running import ALGORITHMS, PLANS
 
 WAYS = [{"plan": plan} for plan in PLANS] + [{"algorithm": name} for name in ALGORITHMS[1:]]
 every_way = pytest.mark.parametrize("way", WAYS, ids=lambda way: next(iter(way.values())))
@@ -62,7 +62,7 @@ def test_pairs_counted_in_batches(monkeypatch):
     monkeypatch.setattr(pairs, "BYTES_PER_PAIR", 10**8)
     baskets = oracle.random_baskets(3, baskets=200, items=9)
     with basketsql.mine(baskets, min_count=4, plan="lists", memory_limit="500MB") as result:
-        assert result.sql("SELECT count(*) FROM steps WHERE name = 'lattice/pair_counts'").fetchall()[0][0] > 3
+        assert result.sql("SELECT count(*) FROM steps WHERE name = 'apriori/04_pairs'").fetchall()[0][0] > 3
         assert oracle.stored_itemsets(result) == oracle.itemsets(baskets, 4)
 
 
@@ -79,8 +79,8 @@ def test_pairs_counted_in_buckets(monkeypatch, items, passes, filters):
     }
     with basketsql.mine(baskets, min_count=2, plan="lists", no_rules=True, **filters) as result:
         assert oracle.stored_itemsets(result) == expected
-        ran = result.sql("SELECT name FROM steps WHERE name LIKE 'lattice/pair%' ORDER BY step").fetchall()
-    assert ran[0] == ("lattice/pair_buckets",)
+        ran = result.sql("SELECT name FROM steps WHERE name ~ '.*(04_pairs|pair_buckets)' ORDER BY step").fetchall()
+    assert ran[0] == ("speedups/buckets:pair_buckets",)
     assert len(ran) == (2 if "without" in filters else passes)
 
 

@@ -7,7 +7,7 @@ from importlib.resources import files
 import pytest
 
 import basketsql
-from basketsql.settings import ALGORITHMS, PLANS
+from basketsql.options.running import ALGORITHMS, PLANS
 
 
 @pytest.mark.parametrize(

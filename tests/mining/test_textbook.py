@@ -3,7 +3,7 @@
 import pytest
 
 import basketsql
-from basketsql.settings import ALGORITHMS
+from basketsql.options.running import ALGORITHMS
 from oracle import stored_itemsets
 
 LETTERS = {"A": 3, "B": 3, "C": 4, "D": 3, "E": 2, "AC": 2, "AD": 2, "BC": 3, "CD": 2}

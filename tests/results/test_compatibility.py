@@ -12,7 +12,6 @@ import pytest
 
 import basketsql
 import oracle
-from basketsql.results.run import FORMAT_VERSION
 
 PUBLIC = "transactions baskets items itemsets rules rule_measures rule_tests levels steps run".split()  # noqa: SIM905
 LETTERS = ["ABC", "ACD", "BCD", "ADE", "BCE"]
@@ -62,19 +61,22 @@ def test_every_relation_and_column_has_a_comment(shop):
     assert not {name for name, comment in comments if not comment} & set(PUBLIC)
 
 
-@pytest.mark.parametrize("version", range(1, FORMAT_VERSION + 1))
-def test_a_stored_result_of_each_format_opens_whole(fixtures, run, version):
-    Path("r.duckdb").write_bytes(gzip.decompress((fixtures / f"results/format-{version}.duckdb.gz").read_bytes()))
+def test_the_textbook_example_of_format_1_opens_whole(fixtures, run):
+    Path("r.duckdb").write_bytes(gzip.decompress((fixtures / "results/format-1-letters.duckdb.gz").read_bytes()))
     with basketsql.open("r.duckdb") as result:
         assert oracle.stored_rules(result) == oracle.rules(LETTERS, 2)
         assert all(result.sql(f"FROM {name}").fetchall() for name in PUBLIC)
-    for verb, *rest in (
-        ["rules", "--shortlist"],
-        ["itemsets", "--closed"],
-        ["recommend", "A"],
-        ["explain", "--level", 3],
-    ):
-        assert run(verb, "r.duckdb", *rest).exit_code == 0
+
+    def listed(column, *arguments):
+        return [
+            row[column] for row in json.loads(run(arguments[0], "r.duckdb", *arguments[1:], "--format", "json").stdout)
+        ]
+
+    assert listed("items", "itemsets", "--maximal") == [["B", "C"], ["E"], ["A", "C"], ["A", "D"], ["C", "D"]]
+    assert listed("item", "recommend", "A", "--sort", "lift") == ["D", "C"]
+    assert listed("items", "explain", "--level", 3) == [["A", "C", "D"]]
+    assert listed("basket", "baskets", "--with", "E") == ["4", "5"]
+    assert listed("lift", "rules", "--shortlist") == []
 
 
 def test_a_later_format_asks_for_an_upgrade(shop):

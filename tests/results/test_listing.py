@@ -55,7 +55,7 @@ def test_sorting_puts_the_best_first_unless_told(result):
 
 def test_p_adjusted_is_over_all_stored_rules_whatever_is_listed(result):
     listed = result.rules(then="i5", where="p_value < 0.5", tests=True, limit=30)
-    stored = result.sql("FROM rule_tests").fetchall()
+    stored = result.sql("SELECT * EXCLUDE (rule_id) FROM rule_tests").fetchall()
     assert all(row in stored for row in listed.fetchall())
     assert listed.fetchall()
 
@@ -73,7 +73,7 @@ def test_where_may_use_names_subqueries_and_comments(result):
     wanted = [rule for rule in in_order() if "i0" in rule[0]][:5]
     where = "'i0' IN antecedent AND lift <= (SELECT max(lift) FROM rules) AND 'p_value' <> '$rows' -- note"
     assert sides(result.rules(where=where, limit=5)) == wanted
-    assert result.rules(where=where).columns == result.sql("FROM rules").columns
+    assert result.rules(where=where).columns == result.rules().columns
 
 
 @pytest.mark.parametrize(

@@ -10,8 +10,8 @@ from scipy import stats
 
 import basketsql
 import oracle
-from basketsql.results.binding import Sql, select
-from basketsql.results.measures import INTERVAL, MEASURES, RULES, TESTS, with_arithmetic
+from basketsql.sqltext import Raw, query, render
+from basketsql.store.measures import INTERVAL, MEASURES, RULES, TESTS, Measures
 
 
 def records(relation):
@@ -128,8 +128,8 @@ def exact_log_p(together, x, y, n):
 
 
 def fisher(tables):
-    rows = Sql(f"(FROM (VALUES {', '.join(map(str, tables))}) AS v (together, x, y, n))")
-    return {row[:4]: row[4] for row in duckdb.connect().sql(select("views/fisher", tables=rows).text).fetchall()}
+    rows = Raw(f"(FROM (VALUES {', '.join(map(str, tables))}) AS v (together, x, y, n))")
+    return {row[:4]: row[4] for row in duckdb.connect().sql(render(query("views/fisher", tables=rows))).fetchall()}
 
 
 def test_fisher_on_every_small_table_and_past_underflow():
@@ -170,9 +170,14 @@ def test_fisher_on_millions_of_baskets():
 )
 def test_the_interval_holds_the_true_lift_about_95_times_in_100(n, pxy, px, py):
     draws = stats.multinomial.rvs(n, [pxy, px - pxy, py - pxy, 1 - px - py + pxy], size=1500, random_state=1)
-    values = ", ".join(f"({a}, {a + b}, {a + c}, {n}e0)" for a, b, c, _ in draws)
-    counts = Sql(f"(FROM (VALUES {values}) AS v (support_count, antecedent_count, consequent_count, n))")
-    found = duckdb.connect().sql(with_arithmetic(counts, INTERVAL).text).select(*INTERVAL).fetchall()
+    values = ", ".join(f"({a}, {a + b}, {a + c}, 0)" for a, b, c, _ in draws)
+    counts = Raw(f"(FROM (VALUES {values}) AS v (support_count, antecedent_count, consequent_count, rule_id))")
+    found = (
+        duckdb.connect()
+        .sql(render(Measures(n, 2).added(Measures(n, 2).usual(counts), INTERVAL)))
+        .select(*INTERVAL)
+        .fetchall()
+    )
     covered = sum(low <= pxy / (px * py) <= high for low, high in found) / len(found)
     assert 0.935 <= covered <= 0.995
 

@@ -5,8 +5,15 @@ from pathlib import Path
 import pytest
 
 from basketsql.engines.duckdb import DuckDB
-from basketsql.engines.steps import Steps
-from basketsql.sources import Loaded, SourceOptions, load, resolve
+from basketsql.engines.site import Site
+from basketsql.engines.steps import Local
+from basketsql.options.reading import SourceOptions
+from basketsql.sources.load import Loaded, load
+from basketsql.sources.locate import resolve
+from basketsql.sqltext import render
+from basketsql.store.dataset import BASKET_ITEMS
+from basketsql.store.views import basket_views
+from basketsql.store.write import store_items
 
 BASKETS = """
 SELECT basket, list(item ORDER BY item) FILTER (WHERE item IS NOT NULL), any_value(size)
@@ -17,7 +24,7 @@ FROM baskets LEFT JOIN transactions USING (basket) GROUP BY basket
 @dataclass
 class Read:
     loaded: Loaded
-    steps: Steps
+    steps: Local
     by_key: dict
 
     @property
@@ -43,11 +50,14 @@ def read(tmp_path_factory):
 
     def read(source, **options):
         engines.append(DuckDB(None, Path(tempfile.mkdtemp(dir=tmp_path_factory.getbasetemp()))))
-        steps = Steps(engines[-1])
-        loaded = load(steps, resolve(source), SourceOptions(**options), keep=True)
+        steps = Local(engines[-1])
+        loaded = load(Site(steps), resolve(source), SourceOptions(**options), BASKET_ITEMS)
+        store_items(steps, loaded.dataset, with_baskets=True)
+        for name, view in basket_views(loaded.dataset).items():
+            steps.engine.fetch(f"CREATE VIEW {name} AS {render(view.rows)}")
         rows = steps.engine.fetch(BASKETS)
         assert all(size == len(items or []) for _, items, size in rows)
-        assert loaded.baskets in (None, len(rows))
+        assert loaded.dataset.baskets.rows == len(rows)
         counts = loaded.accounting
         assert counts.lines_read == counts.lines_used + sum(counts.dropped.values())
         return Read(loaded, steps, {key: items or [] for key, items, _ in rows})

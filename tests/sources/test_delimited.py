@@ -9,7 +9,7 @@ import duckdb
 import pytest
 
 from basketsql.errors import InputError, UsageError
-from basketsql.sources import plaintext
+from basketsql.sources.readers import plaintext
 
 EXPECTED = [["bun"], ["jam", "tea"], ["tea"]]
 LONG = "order_id,product,qty\n1,tea,1\n1,jam,2\n2,tea,1\n3,bun,1\n"

@@ -3,8 +3,6 @@
 import csv
 import json
 import random
-import subprocess
-import sys
 from pathlib import Path
 
 import duckdb
@@ -14,9 +12,7 @@ import polars as pl
 import pyarrow as pa
 import pytest
 
-from basketsql.engines.duckdb import DuckDB
-from basketsql.engines.steps import Steps
-from basketsql.sources import SourceOptions, load, resolve
+import basketsql
 
 NAMES = ["tea", "007", "7", "NA", "null", "jam, large", '12" pizza', "thé", "#1", "a;b", "o'k", "茶", "a\\b", "x\ny"]
 
@@ -76,37 +72,22 @@ def test_compound_keys_stay_distinct_as_text(read):
 
 @pytest.mark.parametrize("file", ["returns.csv", "onehot.csv", "one_per_line.csv"])
 def test_steps_replay_and_views_work_through_attach(fixtures, tmp_path, file):
-    steps = Steps(DuckDB(tmp_path / "result.duckdb", tmp_path))
-    options = SourceOptions(where="quantity > 2" if file == "returns.csv" else None)
-    load(steps, resolve(fixtures / "cases" / file), options, keep=True)
-    assert steps.engine.fetch("FROM duckdb_tables() WHERE database_name = 'scratch'") == []
-    steps.engine.close()
+    where = "quantity > 2" if file == "returns.csv" else None
+    with basketsql.mine(fixtures / "cases" / file, where=where, output="result.duckdb") as result:
+        script = result.explain(sql=True)
     with duckdb.connect() as bare:
-        bare.execute("ATTACH ':memory:' AS scratch")
-        for step in steps.log.steps:
-            bare.execute(step.sql)
+        bare.execute(script)
         bare.execute("ATTACH 'result.duckdb' AS stored (READ_ONLY)")
-        for view in ("transactions", "baskets"):
-            rows = bare.execute(f"FROM stored.{view} ORDER BY ALL").fetchall()
-            assert rows == bare.execute(f"FROM {view} ORDER BY ALL").fetchall()
-        assert bare.execute("SELECT sum(size) FROM stored.baskets").fetchall() == [(18,)]
+        sorted_items = "SELECT key_1, list_sort(items) FROM {}basket_items ORDER BY ALL"
+        assert bare.sql(sorted_items.format("")).fetchall() == bare.sql(sorted_items.format("stored.")).fetchall()
+        assert bare.sql(
+            "SELECT sum(size), (SELECT count(*) FROM stored.transactions) FROM stored.baskets"
+        ).fetchall() == [(18, 18)]
 
 
-def test_without_keep_only_the_items_are_stored(fixtures, tmp_path):
-    steps = Steps(DuckDB(None, tmp_path))
-    loaded = load(steps, resolve(fixtures / "cases" / "onehot.csv"), SourceOptions(), keep=False)
-    assert steps.engine.fetch("SHOW TABLES") == [("item_names",)]
-    assert (loaded.baskets, loaded.lines.rows, steps.live) == (11, 18, [loaded.lines, loaded.spellings])
-
-
-def test_a_text_file_needs_no_heavy_library(fixtures):
-    script = f"""
-import pathlib, sys
-from basketsql.sources import SourceOptions, load, resolve
-assert "sqlglot" not in sys.modules
-from basketsql.engines.duckdb import DuckDB
-from basketsql.engines.steps import Steps
-load(Steps(DuckDB(None, pathlib.Path())), resolve({str(fixtures / "cases/clean.csv")!r}), SourceOptions(), True)
-assert not {{"pandas", "pyarrow", "numpy", "python_calamine"}} & sys.modules.keys()
-"""
-    subprocess.run([sys.executable, "-c", script], check=True)
+def test_without_baskets_only_the_items_are_stored(fixtures):
+    result = basketsql.mine(fixtures / "cases" / "onehot.csv", no_baskets=True)
+    tables = {name for (name,) in result.sql("SHOW TABLES").fetchall()}
+    assert "item_names" in tables
+    assert not tables & {"basket_items", "spellings", "files", "baskets", "transactions"}
+    assert result.run.baskets == 11

@@ -10,7 +10,7 @@ import pandas as pd
 import pytest
 
 from basketsql.errors import InputError, UsageError
-from basketsql.sources import resolve
+from basketsql.sources.locate import resolve
 
 EXPECTED = [["bun"], ["jam", "tea"], ["tea"]]
 LINES = "(VALUES (1, 'tea'), (1, 'jam'), (2, 'tea'), (3, 'bun')) AS lines (order_id, product)"

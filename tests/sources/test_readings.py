@@ -106,4 +106,4 @@ def test_value_sums_a_basket_s_lines_of_an_item(read, write):
     file = write("order,item,qty,Unit Price\n1,tea,2,1.5\n1,Tea,1,2\n1,jam,-1,9\n,,Total:,12\n")
     found = read(file, value='qty * "unit price"', where="qty > 0")
     assert found.sql("FROM transactions") == [("1", "tea", 5.0)]
-    assert found.sql("SELECT count(*) FROM lines") == [(2,)]
+    assert found.sql("SELECT len(line_items) FROM basket_items") == [(2,)]

@@ -4,38 +4,31 @@ import gc
 import os
 import signal
 import sys
-from importlib import import_module
 from typing import NoReturn
 
 import click
 
-from basketsql.cli.text import visible
-from basketsql.errors import BasketsqlError
+from basketsql import BasketsqlError
+from basketsql.cli import explain, listings, mine, profile, score
+from basketsql.words import visible
 
 COMMANDS = (
-    "mine",
-    "profile",
-    "rules",
-    "itemsets",
-    "score",
-    "baskets",
-    "recommend",
-    "explain",
-    "sql",
-    "report",
+    mine.mine,
+    profile.profile,
+    listings.rules,
+    listings.itemsets,
+    score.score,
+    listings.baskets,
+    listings.recommend,
+    explain.explain,
+    listings.sql,
+    listings.report,
 )
-"""Each is the function of that name in the module of that name, imported when it is run."""
 
 
 class Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(COMMANDS)
-
-    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in COMMANDS:
-            return None
-        command: click.Command = getattr(import_module(f"basketsql.cli.{cmd_name}"), cmd_name)
-        return command
+        return list(self.commands)
 
     def invoke(self, ctx: click.Context) -> None:
         try:
@@ -62,7 +55,9 @@ def _abandon_output() -> None:
     os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
-@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+@click.group(
+    cls=Commands, commands=COMMANDS, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100}
+)
 @click.version_option(package_name="basketsql")
 def cli() -> None:
     """Find what sells together: exact association rules, mined in SQL.

@@ -1,23 +1,19 @@
 """`basketsql explain`."""
 
-import textwrap
 from collections.abc import Iterator, Sequence
-from typing import Any
+from typing import Any, cast
 
 import click
+from duckdb import DuckDBPyRelation
 
-from basketsql import explaining
-from basketsql.cli import listing, table
-from basketsql.cli.opening import opened
-from basketsql.cli.text import counted, say, visible
-from basketsql.errors import UsageError
-from basketsql.explaining.missing import braced
-from basketsql.explaining.recounting import can_list
-from basketsql.explaining.search import Totals, joins, required, totals
-from basketsql.item_lookup import find_items
-from basketsql.results.evidence import why_no_baskets
-from basketsql.results.result import Result
-from basketsql.results.run import Run
+from basketsql import Result, Run, UsageError
+from basketsql.cli.arguments import opened, options_of, output_options, result_argument
+from basketsql.cli.printing import Output, page_width, print_lines, print_paragraphs, say, shown_rows
+from basketsql.options.asking import ExplainOptions
+from basketsql.output import table
+from basketsql.output.columns import first_rows
+from basketsql.store.schema import Totals
+from basketsql.words import braced, counted
 
 _JOINING = (
     "joined: made from two frequent itemsets that differ in their last item. pruned: dropped uncounted, as a subset "
@@ -53,31 +49,10 @@ ALGORITHMS = {
 
 
 @click.command(short_help="Show the work at each level, a level's candidates, or the SQL.")
-@listing.result_argument
-@click.option(
-    "--sql",
-    is_flag=True,
-    help="Print the statements as they ran, for DuckDB to replay; with --level, just that level's.",
-)
-@click.option("--level", type=click.IntRange(1), metavar="K", help="List the candidates of K items, with verdicts.")
-@click.option(
-    "--with",
-    "with_",
-    multiple=True,
-    metavar="ITEM",
-    help="Only candidates that hold it; repeats. Without --level, say why just this itemset is there or missing.",
-)
-@click.option("--limit", type=click.IntRange(0), metavar="N", help="The first N candidates.")
-@listing.output_options
-def explain(
-    path: str,
-    sql: bool,
-    level: int | None,
-    with_: tuple[str, ...],
-    limit: int | None,
-    format: str | None,
-    output: str | None,
-) -> None:
+@result_argument
+@options_of(ExplainOptions)
+@output_options
+def explain(path: str, format: str | None, output: str | None, **options: Any) -> None:
     """Show each level of the search as a textbook would, or why an itemset is missing.
 
     \b
@@ -87,33 +62,40 @@ def explain(
       basketsql explain orders.rules.duckdb --with tea --with milk --with lemon
       basketsql explain orders.rules.duckdb --sql > orders.sql
     """
-    if sql and (with_ or format or output or limit is not None):
+    if options["sql"] and (format or output):
         raise UsageError("--sql goes with no other option than --level. Save the script with > FILE.")
-    if limit is not None and not (level or with_):
-        raise UsageError("--limit goes with --level.")
-    as_table = listing.is_table(format, output)
+    out = Output(format, output)
     with opened(path) as result:
-        if sql:
-            click.echo(explaining.statements(result, level).encode(), nl=False)
-        elif level or with_:
-            named = list(find_items(result.connection, with_).values())
-            if as_table:
-                _print_candidates(result, level or len(named), named, listing.ROWS if limit is None else limit)
-                return
-            listing.export(result, explaining.candidates(result, level or len(named), named, limit), format, output)
-            for note in _notes(result.run, level or len(named)):
-                say(note)
-        elif as_table:
-            _print_levels(result)
+        named = result.names(options["with_"])
+        if named and options["level"] is None and not options["sql"]:
+            options["level"] = len(named)
+        asked = ExplainOptions(**options)
+        if asked.sql:
+            click.echo(str(result.explain(**options)).encode(), nl=False)
+        elif not out.is_table:
+            out.export(result, _rows(result, **options))
+            say(*(_notes(result.run, asked.level) if asked.level else ()))
+        elif asked.level:
+            _print_candidates(result, asked.level, named, shown_rows(asked.limit))
         else:
-            listing.export(result, explaining.levels(result), format, output)
+            _print_levels(result)
+
+
+def _rows(result: Result, **options: Any) -> DuckDBPyRelation:
+    return cast(DuckDBPyRelation, result.explain(**options))
+
+
+def _levels(result: Result) -> dict[int, Totals]:
+    return {row[0]: Totals(*row) for row in _rows(result).fetchall()}
 
 
 def _print_levels(result: Result) -> None:
-    run, levels = result.run, list(totals(result).values())
+    run, levels = result.run, list(_levels(result).values())
     title, legend = ALGORITHMS[run.algorithm]
     chosen = ", a support that was chosen automatically" if run.support_chosen else ""
-    _paragraph(f"{title} on {counted(run.baskets, 'basket')}. Frequent means in {run.min_count:,} or more{chosen}.")
+    print_paragraphs(
+        f"{title} on {counted(run.baskets, 'basket')}. Frequent means in {run.min_count:,} or more{chosen}."
+    )
     columns = [table.Column("level", [*(str(level.size) for level in levels), "all"], numeric=True)]
     for name in ("joined", "pruned", "counted", "frequent", "stored"):
         counts = [getattr(level, name) for level in levels]
@@ -121,12 +103,10 @@ def _print_levels(result: Result) -> None:
     seconds = [level.seconds for level in levels]
     columns.append(table.column("plan", [*(level.plan for level in levels), None]))
     columns.append(table.Column("seconds", [f"{each:.3f}" for each in (*seconds, sum(seconds))], numeric=True))
-    listing.print_lines(["", *table.lines(columns, listing.page_width()), ""])
-    _paragraph(legend)
-    for note in _scope(run):
-        _paragraph(note)
-    _paragraph(_ending(run, levels[-1]))
-    _paragraph("--level K lists a level's candidates; --sql prints the statements.")
+    print_lines(["", *table.lines(columns, page_width()), ""])
+    print_paragraphs(legend)
+    print_paragraphs(*_scope(run), _ending(run, levels[-1]))
+    print_paragraphs("--level K lists a level's candidates; --sql prints the statements.")
 
 
 def _ending(run: Run, last: Totals) -> str:
@@ -138,34 +118,33 @@ def _ending(run: Run, last: Totals) -> str:
 
 
 def _print_candidates(result: Result, size: int, named: list[str], rows: int) -> None:
-    run, level = result.run, totals(result).get(size)
-    if len(named) == size and level and not can_list(run, size):
-        _paragraph(explaining.why(result, named))
+    run, level = result.run, _levels(result).get(size)
+    if len(named) == size and level and not run.has_candidates(size):
+        print_paragraphs(str(result.explain(with_=named)))
         return
-    values, found = listing.first_rows(explaining.candidates(result, size, named, rows + 1), rows)
+    values, found = first_rows(_rows(result, level=size, with_=named, limit=rows + 1), rows)
     if level:
-        _paragraph(_headline(run, level))
+        print_paragraphs(_headline(run, level))
     if found and rows:
         if found <= rows:
             values = _by_name(values)
         if not any(values["infrequent_subset"]):
             del values["infrequent_subset"]
         columns = [table.column(name, cells, name.replace("_", " "), True) for name, cells in values.items()]
-        listing.print_lines([*[""] * bool(level), *table.lines(columns, listing.page_width()), ""])
+        print_lines([*[""] * bool(level), *table.lines(columns, page_width()), ""])
     noun = "itemset" if run.algorithm == "fp-growth" else "candidate"
     holding = f" with {braced(named)}" if named else ""
     if len(named) == size:
-        _paragraph(explaining.why(result, named))
+        print_paragraphs(str(result.explain(with_=named)))
         return
     if found <= rows:
-        _paragraph(f"{counted(found, noun)}{holding}.")
+        print_paragraphs(f"{counted(found, noun)}{holding}.")
     else:
         total = f"of {counted(level.joined, noun)}" if level and level.joined and not named else f"{noun}s{holding}"
-        _paragraph(f"The first {rows:,} {total}; --with ITEM narrows them, and --limit N or -o FILE lists more.")
+        print_paragraphs(f"The first {rows:,} {total}; --with ITEM narrows them, and --limit N or -o FILE lists more.")
     if named and not found:
-        _paragraph(explaining.why(result, named))
-    for note in _notes(run, size):
-        _paragraph(note)
+        print_paragraphs(str(result.explain(with_=named)))
+    print_paragraphs(*_notes(run, size))
 
 
 def _by_name(values: dict[str, Sequence[Any]]) -> dict[str, Sequence[Any]]:
@@ -180,7 +159,7 @@ def _headline(run: Run, level: Totals) -> str:
         work = f"{level.counted:,} counted,"
     elif run.algorithm == "fp-growth":
         work = "of the itemsets found in the conditional bases,"
-    elif not joins(run):
+    elif not run.joins:
         work = f"{level.counted:,} found in the baskets and counted,"
     name = ALGORITHMS[run.algorithm][0].partition(" (")[0]
     return f"{name}, level {level.size}: {work} {level.frequent:,} frequent (in {run.min_count:,} or more baskets)."
@@ -189,13 +168,9 @@ def _headline(run: Run, level: Totals) -> str:
 def _notes(run: Run, size: int) -> Iterator[str]:
     yield from _scope(run)
     if size > 1 and not run.holds_baskets:
-        yield f"Where a count is blank, it needs the baskets, and {why_no_baskets(run)}"
+        yield f"Where a count is blank, it needs the baskets, and {run.why_no_baskets}"
 
 
 def _scope(run: Run) -> Iterator[str]:
-    if names := required(run):
+    if names := run.required_items:
         yield f"The search went through only the baskets that hold {braced(names)}, and these figures are of those."
-
-
-def _paragraph(text: str) -> None:
-    click.echo(textwrap.fill(visible(text), width) if (width := listing.page_width()) else visible(text))

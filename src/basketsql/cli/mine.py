@@ -1,26 +1,27 @@
 """`basketsql mine`."""
 
+import shlex
+from collections.abc import Iterator
+from pathlib import Path
 from typing import Any
 
 import click
 
-from basketsql import api
-from basketsql.cli.mining_options import item_filters, resources, running, thresholds
+import basketsql
+from basketsql.cli.arguments import options_of, single
+from basketsql.cli.printing import page, paged, print_rules, say
 from basketsql.cli.progress import progress
-from basketsql.cli.rules import print_top_rules
-from basketsql.cli.source_options import source_options
-from basketsql.cli.summary import next_step, summary
-from basketsql.cli.text import say
+from basketsql.cli.summary import accounting_line, fact_lines, source_line
+from basketsql.options.running import MineOptions
+from basketsql.words import counted, percent
+
+TOP = 10
 
 
 @click.command(short_help="Read baskets, mine them and store the result.")
 @click.argument("sources", nargs=-1, metavar="SOURCE...")
-@click.option("-o", "--output", metavar="RESULT", help="Default: NAME.rules.duckdb, after the first source.")
-@source_options
-@thresholds
-@item_filters
-@running
-@resources
+@single("-o", "--output", metavar="RESULT", help="Default: NAME.rules.duckdb, after the first source.")
+@options_of(MineOptions)
 @click.option("-q", "--quiet", is_flag=True, help="Print nothing but errors.")
 def mine(sources: tuple[str, ...], output: str | None, quiet: bool, **options: Any) -> None:
     """Read baskets, mine them, store the result, and print the top rules by lift.
@@ -32,14 +33,39 @@ def mine(sources: tuple[str, ...], output: str | None, quiet: bool, **options: A
       basketsql mine orders.csv --basket order_id --item product --min-support 0.5%
     """
     with progress(not quiet) as callbacks:
-        result = api.mine(list(sources), output=output or True, **callbacks, **options)
+        result = basketsql.mine(list(sources), output=output or True, **callbacks, **options)
     with result:
         if quiet:
             return
         assert result.path
-        for line in summary(result.run, result.path):
-            say(line)
-        say()
+        say(*_summary(result.run, result.path), "")
         if result.run.rules:
-            print_top_rules(result)
-        say(next_step(result.run, result.path))
+            values, total = paged(result.rules(**page(TOP, "lift_low")), TOP)
+            print_rules(values, total, [], "`basketsql rules` lists them all")
+        say(_next_step(result.run, result.path))
+
+
+def _summary(run: basketsql.Run, path: Path) -> Iterator[str]:
+    yield source_line(run.sources, run.columns_chosen)
+    yield from fact_lines(run)
+    yield accounting_line(run.lines_read, run.lines_used, run.dropped, run.lines_repeated)
+    yield f"Baskets  {run.baskets:,}, with {counted(run.items, 'distinct item')}"
+    chosen = ", chosen from the data; set it with --min-support or --min-count" if run.support_chosen else ""
+    yield f"Support  at least {counted(run.min_count, 'basket')} ({percent(run.min_count / run.baskets)}){chosen}"
+    found = counted(run.itemsets, "itemset")
+    if not run.no_rules:
+        found += f" and {counted(run.rules, 'rule')} at confidence {run.min_confidence:g} or more"
+        found += f" and lift {run.min_lift:g} or more" if run.min_lift else ""
+    yield f"Found    {found}, in {run.seconds:.1f} s"
+    holds = "it holds every basket, so mind who gets it" if run.holds_baskets else "it holds no baskets"
+    yield f"Wrote    {path}; {holds}" + (" (--no-baskets leaves them out)" if run.holds_baskets else "")
+    yield from (f"Note     {note}" for note in run.notes)
+
+
+def _next_step(run: basketsql.Run, path: Path) -> str:
+    result = shlex.quote(str(path))
+    if run.no_rules:
+        return f"Next: basketsql itemsets {result} --maximal"
+    if run.advice:
+        return f"No rules. {run.advice}"
+    return f"A high lift can be chance. For the rules that stand up: basketsql rules {result} --shortlist"

@@ -3,17 +3,14 @@
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-if TYPE_CHECKING:
-    from basketsql.engines.steps import Step
-    from basketsql.mining.lattice import Level
+from basketsql import Level, Step
 
 PHASES = {
-    "sources": "Reading",
-    "prepare": "Grouping lines into baskets",
-    "rules": "Making rules",
-    "store": "Storing",
+    "apriori/01_baskets": "Grouping lines into baskets",
+    "apriori/10_rules": "Making rules",
+    "store/lattice": "Storing",
 }
 
 
@@ -30,12 +27,12 @@ def progress(wanted: bool) -> Iterator[dict[str, Any]]:
     with Progress(*columns, console=Console(stderr=True), transient=True) as display:
         tasks = [display.add_task("Reading", total=1)]
 
-        def on_step(step: "Step") -> None:
-            phase = f"Level {step.level}" if step.level else PHASES.get(step.name.partition("/")[0])
+        def on_step(step: Step) -> None:
+            phase = f"Level {step.level}" if step.level else PHASES.get(step.name.partition(":")[0])
             if phase:
                 display.update(tasks[-1], description=phase)
 
-        def on_level(level: "Level") -> None:
+        def on_level(level: Level) -> None:
             if level.size == 1:  # The search may start again, at a higher support.
                 while len(tasks) > 1:
                     display.remove_task(tasks.pop(0))

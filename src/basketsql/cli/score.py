@@ -1,35 +1,26 @@
 """`basketsql score`."""
 
-import textwrap
 from collections.abc import Iterator, Mapping
 from typing import Any
 
 import click
 
-from basketsql.cli import table
-from basketsql.cli.listing import (
-    export,
-    first_rows,
-    is_table,
-    output_options,
-    page_width,
-    print_lines,
-    result_argument,
-)
-from basketsql.cli.opening import opened
-from basketsql.cli.text import counted
-from basketsql.results.evidence import CELLS
-from basketsql.results.measures import COUNTS, SIDES
+from basketsql.cli.arguments import opened, options_of, output_options, result_argument
+from basketsql.cli.printing import Output, page_width, print_lines, print_paragraphs
+from basketsql.options.asking import ScoreOptions
+from basketsql.output import table
+from basketsql.output.columns import first_rows
+from basketsql.store.measures import CELLS, COUNTS, SIDES
+from basketsql.words import counted
 
 Rule = Mapping[str, Any]
 
 
 @click.command(short_help="Count and measure any rule, frequent or not.")
 @result_argument
-@click.option("--if", "if_", multiple=True, metavar="ITEM", help="An item on the left.")
-@click.option("--then", multiple=True, metavar="ITEM", help="An item on the right. Both repeat.")
+@options_of(ScoreOptions)
 @output_options
-def score(path: str, if_: tuple[str, ...], then: tuple[str, ...], format: str | None, output: str | None) -> None:
+def score(path: str, format: str | None, output: str | None, **options: Any) -> None:
     """Show the evidence for a rule: what it says in words, its 2×2 table, and its measures in both directions.
 
     The rule need not be among those stored.
@@ -38,19 +29,17 @@ def score(path: str, if_: tuple[str, ...], then: tuple[str, ...], format: str | 
     Example:
       basketsql score orders.rules.duckdb --if spaghetti --if 'pasta sauce' --then parmesan
     """
-    as_table = is_table(format, output)
+    out = Output(format, output)
     with opened(path) as result:
-        relation = result.score(if_, then)
-        if not as_table:
-            export(result, relation, format, output)
+        relation = result.score(**options)
+        if not out.is_table:
+            out.export(result, relation)
             return
         values, _ = first_rows(relation, 2)
         rule, reverse = ({name: cells[row] for name, cells in values.items()} for row in (0, 1))
-        width = page_width()
-        for sentence in _in_words(rule, reverse, result.run.baskets):
-            print_lines(textwrap.wrap(sentence, width) if width else [sentence])
+        print_paragraphs(*_in_words(rule, reverse, result.run.baskets))
     for columns in (_two_by_two(rule), _measures(rule, reverse)):
-        print_lines(["", *table.lines(columns, width)])
+        print_lines(["", *table.lines(columns, page_width())])
 
 
 def _in_words(rule: Rule, reverse: Rule, baskets: int) -> Iterator[str]:

@@ -1,43 +1,92 @@
-"""What basketsql asks of a database."""
+"""What basketsql asks of a database, and what each can do."""
 
-from typing import TYPE_CHECKING, Any, Protocol
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, Protocol
 
-if TYPE_CHECKING:
-    from basketsql.engines.duckdb import DuckDB
+from basketsql.sqltext import Dialect
 
 Row = tuple[Any, ...]
 
 
-class Engine(Protocol):
-    """Failures are raised as EngineError. Table names arrive rendered in the engine's dialect."""
+@dataclass(frozen=True)
+class Abilities:
+    """Known before the engine is started, so that a refusal is quick. The defaults are a warehouse's."""
 
-    dialect: str
-    """sqlglot's name for the engine's SQL."""
+    title: str
+    refused: Mapping[str, str] = field(default_factory=dict)
+    """Options that it can't honour, each with what to do instead."""
+
+    holds_baskets: bool = False
+    """Whether its baskets can be stored in the result."""
+
+    grows_trees: bool = False
+    """Whether it runs the tree cover, and the algorithms other than Apriori."""
+
+    counts_in_arrays: bool = False
+    """Whether small keys are grouped without a hash table, which makes counting in buckets pay."""
+
+    plans_its_memory: bool = True
+    """Whether it divides a large GROUP BY by itself, so that pairs need no batches."""
+
+    knows_unicode: bool = False
+    """Whether it composes text as DuckDB does. Otherwise unusual texts are brought back for that."""
+
+    reads_wide: bool = False
+    """Whether items may be spread over columns."""
+
+    most_texts: int | None = 1_000_000
+    """The distinct texts of a column that may be brought back, to be read as numbers or dates."""
+
+    bitmap_cost: float = 1.0
+    """How dear bitmaps are against lists, as a multiple of what they are in DuckDB."""
+
+
+_REFUSED = {
+    "value": "The lines stay there, and only counts come back.",
+    "lookup": "Join the tables in --query.",
+}
+_RESOURCES = ("memory_limit", "threads", "scratch_limit")
+ABILITIES = {
+    "duckdb": Abilities(
+        "DuckDB",
+        holds_baskets=True,
+        grows_trees=True,
+        counts_in_arrays=True,
+        plans_its_memory=False,
+        knows_unicode=True,
+        reads_wide=True,
+        most_texts=None,
+    ),
+    # Bitmaps take more jobs and more shuffles than lists.
+    "spark": Abilities(
+        "Spark", _REFUSED | dict.fromkeys(_RESOURCES, "Use Spark's own configuration."), bitmap_cost=2.5
+    ),
+    "postgres": Abilities(
+        "PostgreSQL", _REFUSED | dict.fromkeys((*_RESOURCES, "scratch"), "Use the server's settings, or PGOPTIONS.")
+    ),
+}
+
+
+class Engine(Protocol):
+    """Failures are raised as EngineError. Names and queries arrive in the engine's dialect."""
+
+    dialect: Dialect
 
     schema: str | None
     """Where its scratch tables go."""
+
+    prefix: str
+    """Of their names. In a shared database they must be unlike the user's, and another run's."""
 
     def create(self, table: str, query: str) -> int:
         """Make a table from a query, and return its number of rows."""
 
     def fetch(self, query: str) -> list[Row]: ...
 
-    def drop(self, table: str) -> None: ...
-
-    def close(self) -> None: ...
-
-
-class Warehouse(Engine, Protocol):
-    """An engine outside this process, which trades small tables with the local DuckDB."""
-
     def columns(self, query: str) -> list[tuple[str, str]]:
         """The name of each column, and its type as DuckDB would call it."""
 
-    def expect(self, rows: int) -> None:
-        """Be ready for tables of this many rows."""
+    def drop(self, table: str) -> None: ...
 
-    def copy_in(self, table: str, local: "DuckDB", local_query: str) -> None:
-        """Make a table from the rows of a local query."""
-
-    def copy_out(self, query: str, local: "DuckDB", local_table: str) -> int:
-        """Add a query's rows to a local table, and return their number."""
+    def close(self) -> None: ...

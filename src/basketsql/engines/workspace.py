@@ -8,6 +8,8 @@ from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 PREFIX = ".basketsql-"
+FRAME = "basketsql_frame"
+"""The name under which a frame is visible to DuckDB while it is being loaded. It too lasts for one run."""
 
 
 @contextmanager

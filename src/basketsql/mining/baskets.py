@@ -1,24 +1,23 @@
-"""Lines grouped into baskets: the form that every way of counting starts from."""
+"""The baskets that a search runs on, and what is known of them before it starts."""
 
 from dataclasses import dataclass
 
 from basketsql.engines.site import Site
-from basketsql.sources import Loaded
-from basketsql.statements import Column, Each, Query, Table, query
-
-ITEM_COUNTS = {"item": "INTEGER", "support_count": "BIGINT", "company": "BIGINT"}
+from basketsql.sqltext import Table, all_of, phrase, query, select
+from basketsql.words import listed
 
 
 @dataclass(frozen=True)
 class Baskets:
     table: Table
-    """At the site: one row per basket that holds an item, with a list of its distinct items."""
+    """At the site: one row per basket, with a list of its distinct `items`."""
 
     item_counts: Table
     """Local: item, support_count, company."""
 
-    count: int
-    """Empty baskets too."""
+    @property
+    def count(self) -> int:
+        return self.table.rows
 
 
 @dataclass(frozen=True)
@@ -40,31 +39,39 @@ class Shape:
         return self.lines - self.occurrences
 
 
-def group(site: Site, loaded: Loaded) -> Baskets:
-    keys = Each([Column(key, "lines") for key in loaded.keys])
-    spellings = site.send(loaded.spellings)
-    rows = query("prepare/basket_items", lines=loaded.lines, spellings=spellings, keys=keys, repeats=not site.remote)
-    table = site.steps.make(rows if site.remote else query("prepare/quick_distinct", baskets=rows), "basket_items")
-    return _counted(site, table, loaded.baskets or table.rows)
+def with_counts(site: Site, table: Table) -> Baskets:
+    return Baskets(table, site.bring(query("apriori/02_item_counts", baskets=table)))
 
 
 def holding(site: Site, baskets: Baskets, items: list[int]) -> Baskets:
     """The baskets that hold all of these items."""
-    rows: Table | Query = baskets.table
-    for item in items:
-        rows = query("prepare/baskets_with", baskets=rows, item=item)
-    assert isinstance(rows, Query)
-    table = site.steps.make(rows)
-    return _counted(site, table, table.rows)
+    wanted = all_of(phrase("list_contains(source.items, $item)", item=item) for item in items)
+    return with_counts(site, site.steps.make(select(baskets.table, ["items", "line_items"], wanted), "holding"))
 
 
 def shape_of(site: Site, baskets: Baskets) -> Shape:
-    rows = site.steps.fetch(query("prepare/basket_sizes", baskets=baskets.table))
-    empty = baskets.count - baskets.table.rows
-    sizes = ({0: empty} if empty else {}) | {size: count for size, count, _, _ in rows}
+    rows = site.steps.fetch(query("planning/items:basket_sizes", baskets=baskets.table))
+    sizes = {size: count for size, count, _, _ in rows}
     return Shape(sizes, sum(int(row[2]) for row in rows), max((row[3] for row in rows), default=0))
 
 
-def _counted(site: Site, table: Table, count: int) -> Baskets:
-    counts = site.bring(query("prepare/item_counts", baskets=table), ITEM_COUNTS)
-    return Baskets(table, site.local.make(counts, "item_counts"), count)
+def observations(site: Site, baskets: Baskets, shape: Shape) -> list[str]:
+    """What a user should know about the baskets before trusting any rule."""
+    notes = []
+    if max(shape.sizes) == 1:
+        notes.append(
+            "Every basket has one item. The basket column may be a line number, or the separator may be another: "
+            "check --basket and --delimiter."
+        )
+    elif 2 * shape.most_lines > shape.lines and (baskets.count == 1 or shape.lines >= 20):
+        notes.append(
+            f"One basket holds {shape.most_lines:,} of the {shape.lines:,} lines. "
+            "The basket column may be the wrong one, or hold a placeholder: check --basket."
+        )
+    every = query("planning/items:items_in_every_basket", item_counts=baskets.item_counts, baskets=baskets.count)
+    if baskets.count > 1 and (names := [name for (name,) in site.local.fetch(every)]):
+        notes.append(
+            f"In every basket: {listed(names, 5)}. "
+            "Such an item says nothing and doubles the itemsets; --without leaves it out."
+        )
+    return notes

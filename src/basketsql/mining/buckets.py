@@ -3,9 +3,9 @@
 import os
 from dataclasses import dataclass
 
-from basketsql.mining import tuning
+from basketsql.engines import tuning
 from basketsql.mining.job import Job
-from basketsql.statements import Expression, Table, expression, query
+from basketsql.sqltext import Expression, Table, expression, query
 
 FEW_PAIRS = 1_000_000
 """In the baskets. Under this, a second pass costs more than it saves."""
@@ -27,25 +27,25 @@ class Buckets:
 
     @property
     def condition(self) -> Expression:
-        return expression("lattice/in_bucket", buckets=self.table, low=self.low, width=self.width)
+        return expression("speedups/buckets:in_bucket", buckets=self.table, low=self.low, width=self.width)
 
 
 def frequent_buckets(job: Job, items: Table) -> Buckets | None:
     """None where the pass would not pay."""
     local = job.site.local
-    if job.site.remote or job.baskets.table.rows * items.rows**2 < FEW_PAIRS:
+    if not job.site.steps.can.counts_in_arrays or job.baskets.table.rows * items.rows**2 < FEW_PAIRS:
         return None
-    low, pairs = local.row(query("planning/pair_totals", items=items, item_counts=job.baskets.item_counts))
+    low, pairs = local.row(query("planning/items:pair_totals", items=items, item_counts=job.baskets.item_counts))
     span = job.items - low + 1
     width = _width(job, span, pairs) if pairs >= FEW_PAIRS else None
     if not width:
         return None
     places = {"low": low, "span": span, "width": width}
-    local.execute("tuning", tuning.LARGE_ARRAYS)
-    counts = query("lattice/pair_buckets", baskets=job.baskets.table, items=items, min_count=job.min_count, **places)
-    table = local.make(counts)
-    local.execute("tuning", tuning.USUAL_ARRAYS)
-    return Buckets(table, **places)
+    counts = query(
+        "speedups/buckets:pair_buckets", baskets=job.baskets.table, items=items, min_count=job.min_count, **places
+    )
+    with local.tuned(tuning.LARGE_ARRAYS):
+        return Buckets(local.make(counts), **places)
 
 
 def _width(job: Job, span: int, pairs: int) -> int | None:

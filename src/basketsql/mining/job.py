@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 
 from basketsql.engines.site import Site
 from basketsql.mining.baskets import Baskets
-from basketsql.mining.budget import Budget
-from basketsql.mining.lattice import Level
+from basketsql.mining.lattice import Lattice, Level
+from basketsql.mining.planning.budget import Budget, outlook_of
 
 
 @dataclass(frozen=True)
@@ -26,3 +26,10 @@ class Job:
     algorithm: str = "apriori"
     plan: str = "auto"
     on_level: Callable[[Level], None] = lambda level: None
+
+    def check_candidates(self, lattice: Lattice, candidates: int) -> None:
+        """For the ways of counting level 2 that hold all of its pairs at once."""
+        if candidates > self.budget.candidates:
+            self.budget.check_candidates(
+                candidates, outlook_of(lattice, self.budget, self.baskets.count, self.max_size)
+            )

@@ -2,13 +2,15 @@
 
 from dataclasses import dataclass
 
-from basketsql.engines.duckdb import DuckDB
-from basketsql.engines.steps import Steps
-from basketsql.statements import Query, Table, query
+from basketsql.engines.steps import Local
+from basketsql.mining.covers.cover import Cover
+from basketsql.sqltext import Relation, Table, query
 
 
 @dataclass
 class Level:
+    """The frequent itemsets of one size, and the work of finding them."""
+
     size: int
     frequent: Table
     """id, parent, item, support_count."""
@@ -22,15 +24,17 @@ class Level:
     """itemset, dropped, subset. Pruning makes it; otherwise it is made when first asked for."""
 
     seconds: float = 0.0
+    can_join: bool = True
+    """Whether any two of its itemsets have the same parent."""
 
 
 class Lattice:
-    def __init__(self, steps: Steps[DuckDB], min_count: int, first_free_id: int) -> None:
+    def __init__(self, steps: Local, min_count: int, first_free_id: int) -> None:
         self.steps = steps
         self.min_count = min_count
         self.last_id = first_free_id - 1
         self.levels: list[Level] = []
-        self.plan = ""
+        self.cover: Cover | None = None
 
     @property
     def top(self) -> Level:
@@ -49,22 +53,9 @@ class Lattice:
         """The size of the largest frequent itemset."""
         return sum(1 for level in self.levels if level.frequent.rows)
 
-    def join(self) -> Table:
-        joined = self.steps.make(query("lattice/joined", frequent=self.top.frequent, last_id=self.last_id))
-        self.last_id += joined.rows
-        return joined
-
-    def prune(self, joined: Table) -> tuple[Table, Table]:
-        """The candidates among the joined itemsets, and the subsets that were found to prove them."""
-        subsets = self._find_subsets(joined, self.top.size + 1)
-        return self.steps.make(query("lattice/candidates", joined=joined, subsets=subsets)), subsets
-
-    def keep(self, candidates: Table, counts: Query | Table) -> Table:
-        return self.steps.make(query("lattice/frequent", candidates=candidates, counts=counts))
-
-    def keep_found(self, counts: Query | Table) -> Table:
+    def keep_found(self, counts: Relation) -> Table:
         """The frequent rows of (parent, item, support_count), given ids."""
-        found = query("lattice/frequent_found", counts=counts, last_id=self.last_id, min_count=self.min_count)
+        found = query("apriori/05_pair_ids", counts=counts, last_id=self.last_id, min_count=self.min_count)
         frequent = self.steps.make(found, "frequent")
         self.last_id += frequent.rows
         return frequent
@@ -72,11 +63,11 @@ class Lattice:
     def subsets(self, size: int) -> Table:
         level = self.levels[size - 1]
         if level.subsets is None and size == 1:
-            level.subsets = self.steps.make(query("lattice/item_subsets", items=level.frequent))
+            level.subsets = self.steps.make(query("apriori/07_subsets:of_items", items=level.frequent), "subsets")
         elif level.subsets is None:
-            level.subsets = self._find_subsets(level.frequent, size)
+            level.subsets = self.find_subsets(level.frequent, size)
         return level.subsets
 
-    def _find_subsets(self, itemsets: Table, size: int) -> Table:
+    def find_subsets(self, itemsets: Table, size: int) -> Table:
         below = {"subsets": self.subsets(size - 1), "frequent": self.levels[size - 2].frequent}
-        return self.steps.make(query("lattice/subsets", itemsets=itemsets, **below))
+        return self.steps.make(query("apriori/07_subsets", itemsets=itemsets, **below))

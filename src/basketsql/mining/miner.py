@@ -1,81 +1,102 @@
-"""From loaded lines to the tables of a result: baskets, lattice, rules."""
+"""From baskets to the tables of a result: the lattice and the rules."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
+from basketsql import count
+from basketsql.engines import tuning
 from basketsql.engines.site import Site
-from basketsql.mining import no_rules, tuning
-from basketsql.mining.baskets import Shape, group, holding, shape_of
-from basketsql.mining.filters import ItemFilters, resolve_filters
-from basketsql.mining.itemsets import find_itemsets, full_budget
+from basketsql.mining.baskets import Baskets, holding, observations, shape_of, with_counts
 from basketsql.mining.job import Job
 from basketsql.mining.lattice import Lattice, Level
-from basketsql.mining.naming import store_lattice
-from basketsql.mining.observations import observations
+from basketsql.mining.planning import no_rules
+from basketsql.mining.planning.fitting import find_itemsets, full_budget
 from basketsql.mining.rules import RuleMaker
-from basketsql.mining.search import recount
-from basketsql.settings import MiningOptions
-from basketsql.sources import Loaded
-from basketsql.statements import Table, query
+from basketsql.options.running import MiningOptions
+from basketsql.sqltext import aliased, query, select, union_all
+from basketsql.store.dataset import Dataset
+from basketsql.store.items import ItemFilters, item_filters
+from basketsql.store.schema import Totals
+from basketsql.store.write import store_lattice, store_supports
 
 
 @dataclass(frozen=True)
 class Mined:
-    baskets: int
-    shape: Shape
-    lattice: Lattice
+    repeats: int
+    min_count: int
     max_size: int | None
     filters: ItemFilters
+    levels: list[Totals]
     itemsets: int
     rules: int
     notes: list[str]
     advice: str | None
 
 
-def mine_lines(
-    site: Site, loaded: Loaded, options: MiningOptions, memory: int, on_level: Callable[[Level], None]
-) -> Mined:
+def mine_baskets(site: Site, dataset: Dataset, options: MiningOptions, on_level: Callable[[Level], None]) -> Mined:
     local = site.local
-    filters = resolve_filters(local.engine, options)
-    local.execute("tuning", tuning.AS_WRITTEN)
-    baskets = group(site, loaded)
-    if baskets.table.rows < tuning.FEW_BASKETS:
-        local.execute("tuning", tuning.SMALL_PARTS)
-    shape = shape_of(site, baskets)
-    notes = observations(site, baskets, shape)
-    local.make(query("store/item_supports", item_counts=baskets.item_counts), Table("item_supports"))
+    filters = item_filters(local, options)
+    with local.tuned(tuning.AS_WRITTEN):
+        baskets = with_counts(site, dataset.baskets)
+        shape = shape_of(site, baskets)
+        notes = observations(site, baskets, shape)
+        store_supports(local, baskets.item_counts)
 
-    # Under item filters, an itemset is worth having only if it is frequent together with the items asked
-    # for. So search just the baskets that hold those, then count what was found among all baskets.
-    searched = holding(site, baskets, filters.required) if filters.required else baskets
-    job = Job(
-        site,
-        searched,
-        items=loaded.items.rows,
-        min_count=1,
-        budget=full_budget(options),
-        memory=memory,
-        max_size=options.max_size,
-        excluded=filters.without,
-        algorithm=options.algorithm,
-        plan=options.plan,
-        on_level=on_level,
-    )
-    lattice, max_size = find_itemsets(job, options, baskets.count)
-    if filters.required:
-        recount(job, lattice, baskets)
+        # Under item filters, an itemset is worth having only if it is frequent together with the items asked
+        # for. So search just the baskets that hold those, then count what was found among all baskets.
+        job = Job(
+            site,
+            holding(site, baskets, list(filters.required)) if filters.required else baskets,
+            items=dataset.items.rows,
+            min_count=1,
+            budget=full_budget(options),
+            memory=local.engine.memory,
+            max_size=options.max_size,
+            excluded=list(filters.without),
+            algorithm=options.algorithm,
+            plan=options.plan,
+            on_level=on_level,
+        )
+        with local.tuned(tuning.SMALL_PARTS, baskets.count < tuning.FEW_BASKETS):
+            lattice, max_size = find_itemsets(job, options, baskets.count)
+        if filters.required and lattice.depth:
+            _recount(site, lattice, baskets)
+        itemsets = store_lattice(local, [level.frequent for level in lattice.levels], list(filters.required.values()))
     if max_size != options.max_size:
         notes.append(
             f"So many items go together that no support keeps the result small, so itemsets stop at {max_size} "
             "items. Give --max-size or a support to change that."
         )
-    itemsets = store_lattice(lattice, [filters.names[item] for item in filters.required])
-
-    local.execute("tuning", tuning.EITHER_SIDE)
-    maker = RuleMaker(lattice, options, filters, baskets.count)
-    rules = maker.store()
-    advice = None if rules or options.no_rules else no_rules.advice(replace(job, max_size=max_size), maker)
-    local.execute("tuning", tuning.AS_USUAL)
+    with local.tuned(tuning.EITHER_SIDE):
+        maker = RuleMaker(lattice, options, filters, baskets.count)
+        rules = maker.store()
+        advice = None if rules or options.no_rules else no_rules.advice(replace(job, max_size=max_size), maker)
     site.steps.drop(*site.steps.live)
     local.drop(*local.live)
-    return Mined(baskets.count, shape, lattice, max_size, filters, itemsets, rules, notes, advice)
+    plan = lattice.cover.name if lattice.cover else options.plan.replace("auto", "lists")
+    levels = [
+        Totals(
+            one.size,
+            one.joined,
+            one.joined - one.counted,
+            one.counted,
+            one.frequent.rows,
+            one.stored,
+            plan,
+            one.seconds,
+        )
+        for one in lattice.levels
+    ]
+    return Mined(shape.repeats, lattice.min_count, max_size, filters, levels, itemsets, rules, notes, advice)
+
+
+def _recount(site: Site, lattice: Lattice, baskets: Baskets) -> None:
+    """Replace each count by that among other baskets, which include those that the lattice was mined from."""
+    local, levels = site.local, lattice.levels[: lattice.depth]
+    sized = [select(level.frequent, ["id", "parent", "item", aliased(level.size, "size")]) for level in levels]
+    itemsets = site.send(local.make(union_all(sized), "itemsets"))
+    with site.steps.leaving() as kept:
+        counts = site.bring(count.totals(site.steps.make, count.in_parts(baskets.table), itemsets, len(levels)))
+        kept.append(counts)
+    for level in levels:
+        level.frequent = local.make(query("count/inputs:recounted", counts=counts, frequent=level.frequent))

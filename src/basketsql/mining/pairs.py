@@ -5,12 +5,11 @@ from math import comb
 
 from basketsql.engines.base import Row
 from basketsql.mining.buckets import frequent_buckets
-from basketsql.mining.budget import outlook_of
 from basketsql.mining.job import Job
 from basketsql.mining.lattice import Lattice, Level
-from basketsql.statements import Table, query
+from basketsql.mining.planning.budget import outlook_of
+from basketsql.sqltext import Name, Table, aliased, query, select
 
-PAIR_COUNTS = {"parent": "INTEGER", "item": "INTEGER", "support_count": "BIGINT"}
 BYTES_PER_PAIR = 200
 SMALL_BATCH = 2_000_000
 """Distinct pairs. Hash tables of about this size are the fastest; each batch costs a scan of the baskets."""
@@ -19,10 +18,14 @@ SMALL_BATCH = 2_000_000
 def batches(job: Job, items: Table) -> list[Row]:
     """(low, high, pairs): ranges of first items, each with a bound on its distinct pairs."""
     room = min(max(SMALL_BATCH, 2 * job.baskets.table.rows), job.memory // BYTES_PER_PAIR)
-    if job.site.remote:
+    if job.site.steps.can.plans_its_memory:
         room = job.budget.candidates
     counts = job.baskets.item_counts
     return job.site.local.fetch(query("planning/pair_batches", items=items, item_counts=counts, room=room))
+
+
+def check_pairs(job: Job, lattice: Lattice) -> None:
+    job.check_candidates(lattice, sum(int(batch[2]) for batch in batches(job, lattice.items)))
 
 
 def count_pairs(job: Job, lattice: Lattice) -> Level:
@@ -38,17 +41,20 @@ def count_pairs(job: Job, lattice: Lattice) -> Level:
         if found and found.rows > job.budget.itemsets // 100:
             _check_so_far(job, lattice, found)
         counts = query(
-            "lattice/pair_counts",
+            "apriori/04_pairs",
             baskets=job.baskets.table,
             items=items,
-            firsts=query("lattice/bucket_firsts", buckets=buckets.table) if buckets else items,
+            firsts=select(buckets.table, [aliased(Name("parent"), "item")]) if buckets else items,
             possible=buckets.condition if buckets else True,
             low=low,
             high=high,
             min_count=job.min_count,
         )
-        rows = site.bring(counts, PAIR_COUNTS)
-        found = site.local.append(found, rows) if found else site.local.make(rows, "pair_counts")
+        batch = site.bring(counts)
+        if found:
+            found = site.local.append(found, select(batch))
+            site.local.drop(batch)
+        found = found or batch
     assert found
     if buckets:
         site.local.drop(buckets.table)
@@ -56,18 +62,18 @@ def count_pairs(job: Job, lattice: Lattice) -> Level:
 
 
 def _kept(lattice: Lattice, counts: Table) -> Level:
-    level = _level(lattice, lattice.keep_found(counts))
+    level = level_2(lattice, lattice.keep_found(counts))
     lattice.steps.drop(counts)
     return level
 
 
-def _level(lattice: Lattice, frequent: Table) -> Level:
+def level_2(lattice: Lattice, frequent: Table, stored: int = 0) -> Level:
     pairs = comb(lattice.items.rows, 2)
-    return Level(2, frequent, joined=pairs, counted=pairs)
+    return Level(2, frequent, joined=pairs, counted=pairs, stored=stored)
 
 
 def _check_so_far(job: Job, lattice: Lattice, found: Table) -> None:
     """The pairs of some first items can already prove that the whole would be too large."""
-    lattice.levels.append(_level(lattice, found))
+    lattice.levels.append(level_2(lattice, found))
     job.budget.check(replace(outlook_of(lattice, job.budget, job.baskets.count, job.max_size), partial=True))
     lattice.levels.pop()

@@ -6,14 +6,13 @@ from fractions import Fraction
 from math import comb
 
 from basketsql.errors import BudgetError
-from basketsql.mining.budget import splits
-from basketsql.mining.filters import ItemFilters
 from basketsql.mining.lattice import Lattice
-from basketsql.settings import MAX_RULES, MiningOptions
-from basketsql.statements import Query, Table, UnionAll, expression, query
+from basketsql.mining.planning.budget import splits
+from basketsql.options.running import MAX_RULES, MiningOptions
+from basketsql.sqltext import Query, Table, expression, query, row_count, union_all
+from basketsql.store.items import ItemFilters
+from basketsql.store.write import RULE_IDS
 from basketsql.thresholds import comparison
-
-RULE_IDS = Table("rule_ids")
 
 
 @dataclass
@@ -28,8 +27,8 @@ class RuleMaker:
         steps, options = self.lattice.steps, self.options
         depth = self.lattice.depth
         confidence = comparison(options.min_confidence, self.baskets)
-        rules: Query | Table = query("rules/whole_itemsets", baskets=self.baskets, **confidence)
-        stored = steps.make(query("rules/rule_ids", rules=rules, last_item=2**31), RULE_IDS)
+        rules: Query | Table = query("apriori/rule_parts:whole_itemsets", baskets=self.baskets, **confidence)
+        stored = steps.make(query("apriori/rule_parts:rule_ids", rules=rules, last_item=2**31), RULE_IDS)
         if options.no_rules or depth < 2:
             return 0
         at_risk = self._splits(range(2, depth + 1)) > options.max_rules
@@ -39,10 +38,9 @@ class RuleMaker:
         for size in range(1, min(depth - 1, options.max_consequent or depth) + 1):
             moved = self._split(rules, size)
             if at_risk and examined + rows * (depth - size + 1) > self._work_limit:
-                self._check(examined + steps.row(query("rules/rule_count", rules=moved))[0], self._work_limit)
+                self._check(examined + steps.row(row_count(moved))[0], self._work_limit)
             spent, rules = rules, steps.make(moved)
-            if isinstance(spent, Table):
-                steps.drop(spent)
+            steps.drop(spent)
             examined, rows = examined + rules.rows, rules.rows
             if not rows:
                 break
@@ -54,10 +52,10 @@ class RuleMaker:
         """Every rule with as few consequent items as --then allows, whatever its confidence and lift."""
         if self.lattice.depth < 2:
             return None
-        rules = query("rules/whole_itemsets", baskets=self.baskets, **comparison(Fraction(0), 1))
+        rules = query("apriori/rule_parts:whole_itemsets", baskets=self.baskets, **comparison(Fraction(0), 1))
         for size in range(1, max(1, len(self.filters.then)) + 1):
             rules = self._split(rules, size)
-        return query("rules/rule_ids", rules=rules, last_item=max(self.filters.then, default=0))
+        return query("apriori/rule_parts:rule_ids", rules=rules, last_item=max(self.filters.then, default=0))
 
     @property
     def _work_limit(self) -> int:
@@ -69,17 +67,18 @@ class RuleMaker:
         """Rules with `size` consequent items, from those with one less."""
         may_move: object = True
         if self.filters.if_ or self.filters.then:
-            may_move = expression("rules/may_move", if_items=self.filters.if_, then_items=self.filters.then)
+            sides = {"if_items": list(self.filters.if_), "then_items": list(self.filters.then)}
+            may_move = expression("apriori/rule_parts:may_move", **sides)
         antecedents = range(2, max(2, self.lattice.depth - size + 1) + 1)
-        subsets = UnionAll([self.lattice.subsets(each) for each in antecedents])
-        return query("rules/splits", rules=rules, subsets=subsets, size=size, may_move=may_move)
+        subsets = union_all([self.lattice.subsets(each) for each in antecedents])
+        return query("apriori/10_rules", rules=rules, subsets=subsets, size=size, may_move=may_move)
 
     def _kept(self, confident: Table) -> Query:
         rules: Query | Table = confident
         if self.options.min_lift:
             lift = comparison(min(self.options.min_lift, Fraction(self.baskets + 1)), self.baskets**2)
-            rules = query("rules/lifted", rules=rules, baskets=self.baskets, **lift)
-        return query("rules/rule_ids", rules=rules, last_item=max(self.filters.then, default=0))
+            rules = query("apriori/rule_parts:lifted", rules=rules, baskets=self.baskets, **lift)
+        return query("apriori/rule_parts:rule_ids", rules=rules, last_item=max(self.filters.then, default=0))
 
     def _splits(self, sizes: Iterable[int], max_consequent: int | None = None) -> int:
         most = max_consequent or self.options.max_consequent
@@ -87,7 +86,7 @@ class RuleMaker:
 
     def _certain(self, confidence: dict[str, int]) -> int:
         """Rules that are sure to pass: those whose consequent leaves a strong item on the left."""
-        strengths = self.lattice.steps.fetch(query("planning/certain_rules", **confidence))
+        strengths = self.lattice.steps.fetch(query("planning/advice:certain_rules", **confidence))
         return sum(
             itemsets * (comb(size, moved) - (comb(size - strong, moved - strong) if moved >= strong else 0))
             for size, strong, itemsets in strengths
@@ -99,7 +98,7 @@ class RuleMaker:
             return
         sizes = range(1, self.lattice.depth + 1)
         most = self.options.max_rules
-        (count,) = self.lattice.steps.row(query("planning/support_for_rules", max_rules=most))
+        (count,) = self.lattice.steps.row(query("planning/advice:support_for_rules", max_rules=most))
         fits = [f"--min-count {count}"] if count and count <= self.baskets else []
         if self._splits(sizes, max_consequent=1) <= most:
             fits.append("--max-consequent 1")

@@ -10,11 +10,11 @@ import pandas as pd
 
 from basketsql.errors import UsageError, nearest
 from basketsql.mining.lattice import Level
-from basketsql.mlxtend import frames
+from basketsql.mlxtend import arrays
 from basketsql.mlxtend.database import database
-from basketsql.mlxtend.errors import ArgumentError, FrameError, MissingError
+from basketsql.mlxtend.exceptions import ArgumentError, FrameError, MissingError
 from basketsql.mlxtend.itemsets import Search
-from basketsql.mlxtend.rules import Splitter
+from basketsql.mlxtend.splitting import Splitter
 from basketsql.thresholds import Number, exact
 
 __all__ = ["apriori", "association_rules", "fpgrowth", "fpmax"]
@@ -135,17 +135,17 @@ def _mine(
         if verbose:
             print(f"Itemset size {level.size}: {level.counted:,} counted, {level.frequent.rows:,} frequent")
 
-    frames.check_frame(df, "df")
+    arrays.check_frame(df, "df")
     share, max_size = exact(min_support, "min_support"), _max_size(max_len)
     if not 0 < share <= 1:
         raise UsageError(f"`min_support` must be a positive number within the interval `(0, 1]`. Got {min_support}.")
-    names = frames.column_names(df) if use_colnames else range(df.shape[1])
-    cells = frames.cells(df, null_values)
+    names = arrays.column_names(df) if use_colnames else range(df.shape[1])
+    cells = arrays.cells(df, null_values)
     with database(threads, low_memory) as opened:
         found = Search(opened, len(df), share, max_size, maximal, null_values, on_level).run(cells)
     if found is None:
         return pd.DataFrame({"support": np.empty(0), "itemsets": np.empty(0, object)})
-    return pd.DataFrame({"support": found["support"].to_numpy(), "itemsets": frames.frozensets(found["items"], names)})
+    return pd.DataFrame({"support": found["support"].to_numpy(), "itemsets": arrays.frozensets(found["items"], names)})
 
 
 def _max_size(max_len: object) -> int | None:
@@ -167,7 +167,7 @@ def _threads(n_jobs: object) -> int | None:
 def _rows_with_nulls(df_orig: pd.DataFrame | None, num_itemsets: int | None) -> int:
     if df_orig is None:
         raise ArgumentError("If null values exist, df_orig must be provided.")
-    frames.check_frame(df_orig, "df_orig")
+    arrays.check_frame(df_orig, "df_orig")
     if num_itemsets != len(df_orig) or not len(df_orig):
         raise ArgumentError(
             f"If null values exist, num_itemsets must be provided: the {len(df_orig):,} rows of df_orig, "
@@ -177,7 +177,7 @@ def _rows_with_nulls(df_orig: pd.DataFrame | None, num_itemsets: int | None) -> 
 
 
 def _check_itemsets(df: pd.DataFrame) -> None:
-    frames.check_frame(df, "df")
+    arrays.check_frame(df, "df")
     if not len(df):
         raise FrameError("The input DataFrame `df` containing the frequent itemsets is empty.")
     if not {"support", "itemsets"} <= set(df.columns):

@@ -10,8 +10,8 @@ import numpy as np
 import pandas as pd
 
 from basketsql.errors import UsageError
-from basketsql.mlxtend.errors import ArgumentError, MissingError, NotFittedError
-from basketsql.mlxtend.frames import Array, objects
+from basketsql.mlxtend.arrays import Array, objects
+from basketsql.mlxtend.exceptions import ArgumentError, MissingError, NotFittedError
 
 Transactions = Iterable[Iterable[Hashable]]
 OUTPUTS = ("default", "pandas", "polars")

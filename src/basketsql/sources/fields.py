@@ -1,13 +1,13 @@
 """A source's columns: finding one by the name that a user typed, and SQL for its cleaned values."""
 
 import re
-import shlex
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from basketsql.errors import InputError, nearest
-from basketsql.sources.vocabulary import plain
-from basketsql.statements import Expression, Query, Table, expression
+from basketsql.sources.layout.vocabulary import plain
+from basketsql.sqltext import Expression, Relation, expression, phrase
+from basketsql.words import listed
 
 SPACES = " \t\r\n\v\f\u00a0\u2002\u2003\u2007\u2009\u200b\u202f\u3000\ufeff"
 TEXT = "VARCHAR"
@@ -63,22 +63,26 @@ class Field:
         """As a key: equal keys are equal values, and a missing one is null."""
         return self.trimmed() if self.is_text else self.text() if self.is_float else self.sql
 
+    def comparable(self) -> object:
+        """As a value to compare: NaN would be greater than everything, so it is missing."""
+        return value("not_nan", value=self.sql) if self.is_float else self.trimmed() if self.is_text else self.sql
+
     def blank(self) -> object:
         if self.is_text:
             return value("is_blank", value=self.text(), spaces=SPACES)
-        return value("is_null", value=self.key())
+        return phrase("$value IS NULL", value=self.key())
 
 
 @dataclass(frozen=True)
 class Rows:
     """A relation that is cheap to scan again, and its columns."""
 
-    relation: Table | Query
+    relation: Relation
     fields: Sequence[Field]
 
 
 def value(name: str, /, **values: object) -> Expression:
-    return expression(f"sources/values/{name}", **values)
+    return expression(f"load/values:{name}", **values)
 
 
 def clean(text: object) -> Expression:
@@ -104,17 +108,3 @@ def find(fields: Sequence[Field], name: str, option: str, hint: str = "") -> Fie
             f"{option}: there is no column {name!r}.{nearest(name, names)} The columns are {listed(names)}.{hint}"
         )
     return found[0]
-
-
-def listed(names: Sequence[str], most: int = 30) -> str:
-    shown = ", ".join(map(repr, names[:most]))
-    return shown if len(names) <= most else f"{shown} and {len(names) - most:,} more"
-
-
-def typed(option: str, *names: str) -> str:
-    """An option as it would be typed in a shell, once for each name."""
-    return " ".join(f"{option} {shlex.quote(name)}" for name in names)
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}" + ("" if count == 1 else "s")

@@ -4,13 +4,13 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from basketsql.engines.base import Engine
 from basketsql.engines.steps import Steps
 from basketsql.errors import InputError
-from basketsql.sources import vocabulary as words
-from basketsql.sources.fields import Field, Rows, typed, value
-from basketsql.sources.opening import SOURCE_FILE
-from basketsql.statements import AnyOf, Column, Each, query
+from basketsql.sources.fields import Field, Rows, value
+from basketsql.sources.layout import vocabulary as words
+from basketsql.sources.parts import SOURCE_FILE
+from basketsql.sqltext import Name, any_of, commas, phrase, query
+from basketsql.words import typed
 
 PAST_MIDNIGHT = 0.01
 """The share of baskets that may span two days before their numbers are taken to repeat."""
@@ -30,21 +30,21 @@ def places(fields: Sequence[Field], keys: Sequence[Field], several_exports: bool
 
 
 def check_spread(
-    steps: Steps[Engine], rows: Rows, keys: Sequence[Field], place: Field, is_guess: bool, notes: list[str]
+    steps: Steps, rows: Rows, keys: Sequence[Field], place: Field, is_guess: bool, notes: list[str]
 ) -> None:
     """Refuse a recognised key that recurs in several places. Of a key that the user chose, only say so."""
     is_day = words.means(words.DAY, place.name)
     total, spread, example = steps.row(
         query(
-            "sources/key_spread",
+            "load/key_spread",
             source=rows.relation,
-            keys=Each([key.key() for key in keys]),
-            raw_keys=Each([key.sql for key in keys]),
+            keys=commas([key.key() for key in keys]),
+            raw_keys=commas([key.sql for key in keys]),
             first_key=keys[0].key(),
-            keyless=AnyOf([key.blank() for key in keys]),
+            keyless=any_of([key.blank() for key in keys]),
             place=place.sql,
-            low=_compared(replace(place, sql=Column("low")), is_day),
-            high=_compared(replace(place, sql=Column("high")), is_day),
+            low=_compared(replace(place, sql=Name("low")), is_day),
+            high=_compared(replace(place, sql=Name("high")), is_day),
         )
     )
     if not spread:
@@ -73,7 +73,7 @@ def check_digits(key: Field, sample: Sequence[str]) -> None:
 
 def _compared(place: Field, is_day: bool) -> object:
     if not is_day:
-        return value("folded", value=place.trimmed())
+        return phrase("lower($text)", text=place.trimmed())
     if place.type.startswith(("DATE", "TIMESTAMP")):
         return value("date", value=place.sql)
     return value("day", text=place.trimmed())

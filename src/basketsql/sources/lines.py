@@ -5,12 +5,23 @@ from dataclasses import dataclass
 
 from basketsql.engines.base import Row
 from basketsql.errors import InputError
-from basketsql.sources.fields import Field, counted, value
-from basketsql.sources.loaded import Accounting
-from basketsql.statements import Aliased, AnyOf, Column, Each, Query, Table, query
+from basketsql.sources.facts import Fact
+from basketsql.sources.fields import Field
+from basketsql.sqltext import Name, Query, Relation, aliased, any_of, commas, phrase, query
+from basketsql.words import counted
 
 REASONS = {2: "filtered", 3: "no key", 4: "unmatched", 5: "no item"}
-"""The verdicts of sql/sources/shaped.sql that drop a line."""
+"""The verdicts of sql/load/shaped.sql that drop a line."""
+
+
+@dataclass(frozen=True)
+class Accounting:
+    """Lines read = lines used + those dropped. Where a basket is a row, a line is a row."""
+
+    lines_read: int
+    lines_used: int
+    dropped: dict[str, int]
+    """Only the reasons that occurred."""
 
 
 @dataclass(frozen=True)
@@ -32,26 +43,46 @@ class Shape:
     no_basket: object = True
     """False where a line without an item still makes a basket."""
 
+    facts: Sequence[Fact] = ()
+    """Each one's field gives its value, ready to be stored."""
+
+    quantity: object = None
+    file: object = None
+    """The number of the line's file."""
+
+    @property
+    def facts_kept(self) -> list[Fact]:
+        return [fact for fact in self.facts if fact.is_kept]
+
+    @property
+    def kept_by_line(self) -> dict[str, str]:
+        """The columns that a basket stores as lists, each with the list's name."""
+        lists = {"value": "line_values", "quantity": "line_quantities", "file": "line_files"}
+        return {column: stored for column, stored in lists.items() if getattr(self, column) is not None}
+
     @property
     def key_columns(self) -> tuple[str, ...]:
         return tuple(f"key_{number}" for number in range(1, len(self.keys) + 1))
 
 
-def shape_lines(source: Table | Query, shape: Shape) -> Query:
+def shape_lines(source: Relation, shape: Shape) -> Query:
     """Every line with a verdict: used, or why not."""
-    columns = [Aliased(key.key(), name) for key, name in zip(shape.keys, shape.key_columns, strict=True)]
+    columns = [aliased(key.key(), name) for key, name in zip(shape.keys, shape.key_columns, strict=True)]
     optional = {
         "spelling": shape.item.spelling(),
         "label": shape.label.text() if shape.label else None,
-        "value": None if shape.value is None else value("double", value=shape.value),
+        "value": None if shape.value is None else phrase("CAST($value AS DOUBLE)", value=shape.value),
         "line": shape.line,
+        "quantity": shape.quantity,
+        "file": shape.file,
+        **{fact.column: fact.field.sql for fact in shape.facts},
     }
     return query(
-        "sources/shaped",
+        "load/shaped",
         source=source,
-        columns=Each(columns + [Aliased(sql, name) for name, sql in optional.items() if sql is not None]),
+        columns=commas(columns + [aliased(sql, name) for name, sql in optional.items() if sql is not None]),
         wanted=True if shape.where is None else shape.where,
-        keyless=AnyOf([key.blank() for key in shape.keys]),
+        keyless=any_of([key.blank() for key in shape.keys]),
         itemless=shape.item.blank(),
         unmatched=shape.unmatched,
         filter_unmatched=shape.unmatched if shape.filter_uses_lookup else False,
@@ -59,15 +90,12 @@ def shape_lines(source: Table | Query, shape: Shape) -> Query:
     )
 
 
-def tally_of(shaped: Table | Query, shape: Shape) -> Query:
+def tally_of(shaped: Relation, shape: Shape) -> Query:
     """The lines of each verdict, spelling and label: all that the dictionary and the accounting need."""
-    columns = [Column(name) for name in ("verdict", "spelling", *(["label"] if shape.label else []))]
-    return query("sources/tally", shaped=shaped, columns=Each(columns))
-
-
-def used_lines(shaped: Table | Query, shape: Shape, all_used: bool) -> Query:
-    names = (*shape.key_columns, "spelling", *([] if shape.value is None else ["value"]))
-    return query("sources/lines", shaped=shaped, columns=Each(list(map(Column, names))), all_used=all_used)
+    groups = [Name(name) for name in ("verdict", "spelling", *(["label"] if shape.label else []))]
+    lows = [aliased(fact.lowest(Name(fact.column)), f"{fact.column}_low") for fact in shape.facts_kept]
+    highs = [aliased(fact.highest(Name(fact.column)), f"{fact.column}_high") for fact in shape.facts_kept]
+    return query("load/shaped:tally", shaped=shaped, columns=commas([*groups, *lows, *highs]), groups=commas(groups))
 
 
 def account(verdicts: Sequence[Row]) -> Accounting:

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-from basketsql.engines.address import Address, is_address
+from basketsql.engines.postgres.address import Address, is_address
 from basketsql.errors import InputError, UsageError, nearest
 
 COMPRESSIONS = {".gz": "gzip", ".zst": "zstd"}

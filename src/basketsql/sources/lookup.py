@@ -4,17 +4,17 @@ from collections.abc import Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
 
-from basketsql.engines.duckdb import DuckDB
-from basketsql.engines.steps import Steps
+from basketsql.engines.steps import Local
 from basketsql.errors import InputError, UsageError
-from basketsql.sources.fields import TEXT, Field, Rows, clean, counted, find, listed, matching, value
+from basketsql.options.reading import SourceOptions
+from basketsql.sources.fields import TEXT, Field, Rows, clean, find, matching, value
 from basketsql.sources.locate import resolve
-from basketsql.sources.opening import open_parts
-from basketsql.sources.options import SourceOptions
 from basketsql.sources.parts import Part
-from basketsql.sources.readings import distinct_texts
+from basketsql.sources.readers.opening import open_parts
+from basketsql.sources.readings import cleaned, distinct_texts
 from basketsql.sources.staging import Staging
-from basketsql.statements import Aliased, Column, Each, query
+from basketsql.sqltext import Name, aliased, commas, query
+from basketsql.words import counted, listed
 
 PREFIX = "lookup."
 
@@ -31,7 +31,7 @@ class Lookup:
     key: Field
 
     @classmethod
-    def open(cls, steps: Steps[DuckDB], options: SourceOptions, notes: list[str], cleanup: ExitStack) -> "Lookup":
+    def open(cls, steps: Local, options: SourceOptions, notes: list[str], cleanup: ExitStack) -> "Lookup":
         theirs = join_columns(options.on or "")[1]
         sources = resolve(options.lookup)
         if sources.data is not None:
@@ -51,33 +51,35 @@ class Lookup:
         steps, name = staging.steps, self.parts[0].name
         if not wanted:
             names = listed([field.name for field in self.fields(rows.fields)])
-            raise UsageError(f"No option uses a column of {name}. Name one of {names} in --item or --label.")
+            raise UsageError(f"No option uses a column of {name}. Name one of {names} in --item, --label or --keep.")
         own = [next(field for field in self.parts[0].fields if field.sql == each.sql) for each in wanted]
         table = staging.read(self.parts, [self.key, *own], prefix="t")
         key, *taken = table.fields
-        columns = [Aliased(field.key() if field.is_text else field.sql, f"l{at}") for at, field in enumerate(taken)]
+        columns = [aliased(field.key() if field.is_text else field.sql, f"l{at}") for at, field in enumerate(taken)]
         identity = value("identity", text=clean(key.text()), item_case=item_case)
         lookup = steps.make(
-            query("sources/lookup_rows", source=table.relation, identity=identity, columns=Each(columns))
+            query("load/lookup:lookup_rows", source=table.relation, identity=identity, columns=commas(columns))
         )
-        for (repeated,) in steps.fetch(query("sources/lookup_conflict", lookup=lookup)):
+        for (repeated,) in steps.fetch(query("load/lookup:lookup_conflict", lookup=lookup)):
             raise InputError(
                 f"In {name}, the {self.key.name} {repeated!r} repeats with different values of "
                 f"{listed([field.name for field in own])}. A lookup table needs one row for each key."
             )
-        identity = value("identity", text=Column("text", "texts"), item_case=item_case)
+        identity = value("identity", text=Name("text", "texts"), item_case=item_case)
         matches = steps.make(
-            query("sources/lookup_matches", texts=distinct_texts(rows, on), lookup=lookup, identity=identity)
+            query(
+                "load/lookup:lookup_matches", texts=cleaned(distinct_texts(rows, on)), lookup=lookup, identity=identity
+            )
         )
-        misses, examples = steps.row(query("sources/lookup_misses", matches=matches))
+        misses, examples = steps.row(query("load/lookup:lookup_misses", matches=matches))
         if misses:
             missing = f"{name} lacks {counted(misses, 'value')} of {on.name}, such as {listed(examples)}."
             if misses == matches.rows:
                 raise InputError(f"There are no baskets: every line is unmatched. {missing}")
             staging.notes.append(missing)
         fields = [
-            Field(shown.name, TEXT if field.is_text else field.type, Column(f"l{at}"))
+            Field(shown.name, TEXT if field.is_text else field.type, Name(f"l{at}"))
             for at, (shown, field) in enumerate(zip(wanted, taken, strict=True))
         ]
-        joined = query("sources/looked_up", source=rows.relation, matches=matches, spelling=on.spelling())
+        joined = query("load/lookup:looked_up", source=rows.relation, matches=matches, spelling=on.spelling())
         return Rows(joined, [*rows.fields, *fields])

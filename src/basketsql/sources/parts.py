@@ -5,13 +5,14 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from basketsql.engines.duckdb import DuckDB
 from basketsql.engines.steps import Steps
 from basketsql.errors import EngineError, InputError
-from basketsql.sources.fields import TEXT, Field
-from basketsql.statements import Aliased, Column, Each, Query, Table, query
+from basketsql.sources.fields import TEXT, Field, value
+from basketsql.sqltext import Name, Query, Relation, aliased, query, select
 
 FILE_INDEX = "basketsql_file"
+SOURCE_FILE = "source_file"
+FILE_NUMBER = Field("basketsql_file_number", "INTEGER", None)
 SAMPLE_ROWS = 200
 
 
@@ -20,7 +21,7 @@ class Part:
     name: str
     """What messages call it."""
 
-    reader: Query | Table
+    reader: Relation
     """With `path`, a query that still lacks its $files."""
 
     fields: Sequence[Field] = ()
@@ -30,6 +31,9 @@ class Part:
 
     constants: dict[str, str] = field(default_factory=dict)
     """Columns that its path gives: source_file, and store for a folder named store=9."""
+
+    number: int = 1
+    """Its file's place among the sources."""
 
     is_slow: bool = False
     """Scanning it means parsing it."""
@@ -47,15 +51,15 @@ class Part:
     tidied: Callable[[], "Part"] | None = None
     """Mends text that DuckDB's strict reader refuses, or raises an error that names the line."""
 
-    def relation(self, others: Sequence["Part"] = ()) -> Query | Table:
+    def relation(self, others: Sequence["Part"] = ()) -> Relation:
         """Its rows, followed by those of other files that are read in the same way."""
         relation = self.reader
         if self.path and isinstance(relation, Query):
             files = [glob.escape(str(part.path)) for part in (self, *others)]
             relation = replace(relation, values={**relation.values, "files": files})
         for depth, entries in enumerate(self.nested):
-            entry = Column(f"basketsql_entry_{depth}")
-            relation = query("sources/read/entries", source=relation, entries=entries, entry=entry)
+            entry = Name(f"basketsql_entry_{depth}")
+            relation = query("load/files:entries", source=relation, entries=entries, entry=entry)
         return relation
 
     def reads_like(self, other: "Part") -> bool:
@@ -63,21 +67,20 @@ class Part:
         return self.path is not None and ours == theirs
 
 
-def describe(steps: Steps[DuckDB], name: str, relation: Query | Table) -> list[Field]:
-    everything = query("sources/read/all", source=relation, wanted=True)
+def describe(steps: Steps, name: str, relation: Relation) -> list[Field]:
     try:
-        described = steps.engine.fetch("DESCRIBE " + steps.render(everything))
+        described = steps.engine.columns(steps.render(select(relation)))
     except EngineError as error:
         raise unreadable(name, error) from error
-    return [Field(row[0].strip(), row[1], Column(row[0])) for row in described if row[0] != FILE_INDEX]
+    return [Field(row[0].strip(), row[1], Name(row[0])) for row in described if row[0] != FILE_INDEX]
 
 
-def sample(steps: Steps[DuckDB], part: Part) -> list[list[str]]:
+def sample(steps: Steps, part: Part) -> list[list[str]]:
     """The first rows, as trimmed texts."""
     if part.sample is not None:
         return part.sample
-    columns = [Aliased(column.sql, f"c{at}") for at, column in enumerate(part.fields)]
-    head = query("sources/read/sample", source=part.relation(), columns=Each(columns), size=SAMPLE_ROWS)
+    columns = [aliased(value("text", value=column.sql), f"c{at}") for at, column in enumerate(part.fields)]
+    head = select(part.relation(), columns, limit=SAMPLE_ROWS)
     try:
         return [[(cell or "").strip() for cell in row] for row in steps.engine.fetch(steps.render(head))]
     except EngineError as error:

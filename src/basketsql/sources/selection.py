@@ -3,34 +3,37 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache
-from typing import Any
 
-from basketsql.engines.duckdb import DuckDB
-from basketsql.engines.steps import Steps
+from basketsql.engines.site import Site
 from basketsql.errors import InputError, UsageError
+from basketsql.options.reading import SourceOptions
+from basketsql.sources.expressions import UserSql
+from basketsql.sources.facts import Fact, choose_facts
 from basketsql.sources.fields import Field, Rows, find, matching
 from basketsql.sources.keys import check_digits, check_spread, places
+from basketsql.sources.layout import vocabulary as words
+from basketsql.sources.layout.recognise import LIST_LITERAL, Plan, recognise
 from basketsql.sources.lines import Shape
 from basketsql.sources.lookup import Lookup, join_columns
-from basketsql.sources.options import SourceOptions
-from basketsql.sources.parts import Part, constant_fields, sample
-from basketsql.sources.readings import QUOTING_HINT, Readings
-from basketsql.sources.recognise import Plan, recognise
+from basketsql.sources.parts import FILE_NUMBER, SOURCE_FILE, Part, constant_fields, sample
+from basketsql.sources.readings import QUOTING_HINT, Readings, Unreadable
 from basketsql.sources.staging import Staging
 from basketsql.sources.wide import ITEM, Wide
-from basketsql.statements import AnyOf, Column, UserSql
-from basketsql.templates import column_uses
+from basketsql.sqltext import Name, Relation, any_of
+from basketsql.store.dataset import CUSTOMER, DATE
 
-ROW_NUMBER = Field("", "BIGINT", Column("line"))
+ROW_NUMBER = Field("", "BIGINT", Name("line"))
 
 
 @dataclass
 class Selection:
-    steps: Steps[DuckDB]
+    site: Site
     parts: list[Part]
     lookup: Lookup | None
     options: SourceOptions
     notes: list[str]
+    recognises_facts: bool
+    is_stored: bool
 
     def __post_init__(self) -> None:
         self.fields = [*self.parts[0].fields, *constant_fields(self.parts)]
@@ -40,23 +43,29 @@ class Selection:
         self.item_is_looked_up &= not matching(self.fields, self.options.item or "")
         self.plan = self._plan()
         self.wide = None if self.plan.layout == "long" else Wide(self.plan, self.parts)
+        spare = self._spare()
+        self.facts = choose_facts([*self.fields, *self.looked_up], spare * self.recognises_facts, self.options)
+        quantities = [field for field in spare if words.means(words.QUANTITY, field.name)]
+        usable = self.is_stored and not self.wide and len(quantities) == 1
+        self.quantity = quantities[0] if usable and (quantities[0].is_text or quantities[0].is_number) else None
         self._refuse_idle_options()
 
-    def read(self) -> tuple[Rows, Shape]:
+    def read(self) -> tuple[Relation, Shape]:
         options, plan = self.options, self.plan
         named = self._named()
         keyed = [part for part in self.parts if part.headings is not None]
         checked = places(self.fields, plan.keys, several_exports=len(keyed) > 1)
         own = [*plan.keys, *([plan.item] if plan.item and not self.wide else []), *checked]
         own += [field for field in named if field in self.fields and not (self.wide and field is plan.item)]
-        staging = self._staging()
+        own += [FILE_NUMBER] if self.is_stored and len(self.parts) > 1 else []
+        staging = Staging(self.site.steps, self.notes)
         rows = staging.read(self.parts, _unique(own), pack=self.wide.pack if self.wide else None)
         keys = list(rows.fields[: len(plan.keys)])
         for place in checked:
             column = find(rows.fields, place.name, "--basket")
             check_spread(staging.steps, rows, keys, column, not options.basket, self.notes)
         if self.wide:
-            rows, item = self.wide.entries(self.steps, rows, options)
+            rows, item = self.wide.entries(self.site.local, rows, options)
             rows = replace(rows, fields=[*rows.fields, *(replace(item, name=name) for name in self._entry_names())])
         else:
             item = rows.fields[len(keys)]
@@ -65,7 +74,7 @@ class Selection:
             wanted = _unique([field for field in named if field in self.looked_up and field not in self.fields])
             rows = self.lookup.join(staging, rows, on, wanted, options.item_case)
             item = find(rows.fields, options.item or "", "--item") if self.item_is_looked_up else item
-        return rows, self._shape(rows, keys or [ROW_NUMBER], item)
+        return self._shape(rows, keys or [ROW_NUMBER], item)
 
     def chosen(self) -> str:
         """What was recognised or given, for the summary."""
@@ -89,15 +98,6 @@ class Selection:
             said.append("no header")
         return ", ".join(said)
 
-    def _staging(self) -> Staging:
-        return Staging(self.steps, self.notes)
-
-    def _sample(self, part: Part) -> list[list[str]]:
-        return sample(self.steps, part)
-
-    def _readings(self, rows: Rows, **how: Any) -> Readings:
-        return Readings(self.steps, rows, self.options, self.notes, **how)
-
     def _plan(self) -> Plan:
         first, options = self.parts[0], self.options
         if odd := next((part for part in self.parts if part.lists != first.lists), None):
@@ -106,7 +106,7 @@ class Selection:
             options = replace(options, item=self.on if matching(self.fields, self.on) else None)
         if first.lists and len(first.fields) > 1 and not options.basket and not options.ignore:
             options = replace(options, basket=(first.fields[0].name,))
-        columns = cache(lambda: list(zip(*self._sample(first), strict=True)))
+        columns = cache(lambda: list(zip(*sample(self.site.steps, first), strict=True)))
         place = {field: at for at, field in enumerate(first.fields)}
 
         def values(field: Field) -> Sequence[str]:
@@ -132,9 +132,32 @@ class Selection:
         idle |= {"item_separator"} if layout != "basket" or self.plan.item is None else set()
         options.refuse(f"the {layout} layout", *idle)
         if not (options.where or options.value):
-            options.refuse("a run without --where or --value", "date_order", "decimal" * (layout != "table"))
+            is_dated = any(fact.column == DATE for fact in self.facts)
+            options.refuse("a run without --where, --value or a date", "date_order" * (not is_dated))
+            options.refuse("a run without --where or --value", "decimal" * (layout != "table"))
+        if (
+            self.wide
+            and not self.site.steps.can.reads_wide
+            and (not self.plan.item or self.plan.separator == LIST_LITERAL)
+        ):
+            raise UsageError(
+                f"This source's --layout {layout} is read on DuckDB only. {self.site.steps.can.title} needs a line "
+                "for each item, or one column that holds an array of items or items with a separator."
+            )
         if self.wide and options.label and not matching(self.looked_up, options.label):
             raise UsageError(f"In the {layout} layout, --label takes a column of a --lookup table.")
+
+    def _spare(self) -> list[Field]:
+        """The columns that every part has once, and that hold no item."""
+        candidates = self.fields if self.plan.item else self.plan.others
+        telling = (words.CUSTOMER, words.DAY, words.QUANTITY)
+        return [
+            field
+            for field in candidates
+            if any(words.means(pattern, field.name) for pattern in telling)
+            and not (field is self.plan.item or field.is_nested or matching([field], self.options.label or SOURCE_FILE))
+            and all(len(matching(part.fields, field.name)) == 1 or field.sql is None for part in self.parts)
+        ]
 
     def _entry_names(self) -> list[str]:
         """Where a row holds many items, `item` stands for each, and so does the name of their column."""
@@ -149,39 +172,57 @@ class Selection:
 
     def _named(self) -> list[Field]:
         """The columns that options other than --basket name, in the source or the lookup table."""
-        names = [(name, option) for option, typed in self._typed().items() for name, _ in column_uses(typed)]
+        names = [(name, option) for option, typed in self._typed().items() for name, _ in typed.uses]
         names += [(self.options.label, "--label")] if self.options.label else []
         names += [(self.options.item or "", "--item")] if self.item_is_looked_up else []
         if self.lookup and (not self.wide or matching(self.fields, self.on)):
             names.append((self.on, "--on"))
         entries = [name.lower() for name in self._entry_names()]
         known = [*self.fields, *self.looked_up]
-        return [
+        facts = [fact.field for fact in self.facts] + ([self.quantity] if self.quantity else [])
+        return facts + [
             find(known, name, option, QUOTING_HINT if option in self._typed() else "")
             for name, option in names
             if name.lower() not in entries
         ]
 
-    def _shape(self, rows: Rows, keys: list[Field], item: Field) -> Shape:
+    def _shape(self, rows: Rows, keys: list[Field], item: Field) -> tuple[Relation, Shape]:
         options, typed = self.options, self._typed()
-        readings = self._readings(
+        readings = Readings(
+            self.site,
             rows,
+            options,
+            self.notes,
             codes=[*keys, item],
-            unusable=AnyOf([field.blank() for field in (*keys, item)]),
+            unusable=any_of([field.blank() for field in (*keys, item)]),
             point_is_decimal=all(part.delimiter in (None, ",") for part in self.parts),
         )
         where = typed.get("--where")
-        return Shape(
+        shape = Shape(
             keys,
             item,
             label=find(rows.fields, options.label, "--label") if options.label else None,
             where=readings.bind(where, "flag") if where else None,
             value=readings.bind(typed["--value"], "number") if options.value else None,
-            unmatched=Column("is_unmatched") if self.lookup else False,
-            filter_uses_lookup=bool(where and any(matching(self.looked_up, n) for n, _ in column_uses(where))),
+            unmatched=Name("is_unmatched") if self.lookup else False,
+            filter_uses_lookup=bool(where and any(matching(self.looked_up, n) for n, _ in where.uses)),
             line=ROW_NUMBER.sql if self.wide else None,
-            no_basket=Column("is_missing") if self.wide and self.wide.may_be_empty else True,
+            no_basket=Name("is_missing") if self.wide and self.wide.may_be_empty else True,
+            facts=[read for fact in self.facts if (read := self._fact(fact, readings))],
+            quantity=readings.quantity(find(rows.fields, self.quantity.name, "")) if self.quantity else None,
+            file=next((field.sql for field in rows.fields if field.name == FILE_NUMBER.name), None),
         )
+        return readings.rows.relation, shape
+
+    def _fact(self, fact: Fact, readings: Readings) -> Fact | None:
+        column = find(readings.rows.fields, fact.field.name, fact.option)
+        try:
+            sql = readings.date(column) if fact.column == DATE else None
+        except Unreadable as error:
+            fact.give_up(str(error), self.notes)
+            return None
+        sql = sql or (column.key() if fact.column == CUSTOMER else column.comparable())
+        return replace(fact, field=replace(column, sql=sql))
 
 
 def _unique(fields: Sequence[Field]) -> list[Field]:

@@ -3,15 +3,29 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
-from basketsql.engines.base import Engine
 from basketsql.engines.steps import Steps
 from basketsql.errors import EngineError
-from basketsql.sources import vocabulary as words
-from basketsql.sources.fields import SPACES, TEXT, Field, Rows, counted, find, matching, value
-from basketsql.sources.parts import Part, unreadable
-from basketsql.statements import Aliased, AnyOf, Column, Each, Query, Table, expression, query
+from basketsql.sources.fields import SPACES, TEXT, Field, Rows, find, matching, value
+from basketsql.sources.layout import vocabulary as words
+from basketsql.sources.parts import FILE_NUMBER, Part, unreadable
+from basketsql.sqltext import (
+    Name,
+    Query,
+    Relation,
+    Sql,
+    Table,
+    aliased,
+    any_of,
+    commas,
+    expression,
+    phrase,
+    query,
+    select,
+    union_all,
+)
+from basketsql.words import counted
 
-Packer = Callable[[Part, list[Aliased], Query | Table], Query]
+Packer = Callable[[Part, Sequence[Sql], Relation], Query]
 """Selects the given columns from a part's relation, and its items as a list named cells."""
 
 _TOTALS = [form(word) + end for word in words.TOTALS for form in (str.title, str.upper) for end in ("", ":")]
@@ -20,7 +34,7 @@ _SKIPPED = {"header": "repeated header", "total": "total row"}
 
 @dataclass
 class Staging:
-    steps: Steps[Engine]
+    steps: Steps
     notes: list[str]
 
     def read(self, parts: list[Part], wanted: Sequence[Field], prefix: str = "c", pack: Packer | None = None) -> Rows:
@@ -33,7 +47,10 @@ class Staging:
                 if error.reason.startswith(("Invalid Input", "Conversion", "IO")):
                     raise unreadable(parts[0].name if len(parts) == 1 else "A source", error) from error
                 raise
-        mended = [replace(part.tidied(), constants=part.constants) if part.tidied else part for part in parts]
+        mended = [
+            replace(part.tidied(), constants=part.constants, number=part.number) if part.tidied else part
+            for part in parts
+        ]
         return self.read(mended, wanted, prefix, pack)
 
     def _read(self, parts: list[Part], wanted: Sequence[Field], prefix: str, pack: Packer | None) -> Rows:
@@ -41,7 +58,7 @@ class Staging:
         found = [[_field(group, column) for column in wanted] for group in groups]
         types = [{columns[at].type for columns in found} for at in range(len(wanted))]
         fields = [
-            Field(column.name, column.type if len(types[at]) == 1 else TEXT, Column(f"{prefix}{at}"))
+            Field(column.name, column.type if len(types[at]) == 1 else TEXT, Name(f"{prefix}{at}"))
             for at, column in enumerate(wanted)
         ]
         has_roles = any(part.headings is not None for part in parts)
@@ -49,29 +66,21 @@ class Staging:
         for group, columns in zip(groups, found, strict=True):
             part, relation = group[0], group[0].relation(group[1:])
             selected = [
-                Aliased(column.sql if len(types[at]) == 1 else column.text(), f"{prefix}{at}")
+                aliased(column.sql if len(types[at]) == 1 else column.text(), f"{prefix}{at}")
                 for at, column in enumerate(columns)
             ]
             if has_roles:
-                selected.append(Aliased(_role(part, columns, wide=pack is not None), "role"))
-            plain = query("sources/read/columns", source=relation, columns=Each(selected))
-            scans.append(pack(part, selected, relation) if pack else plain)
+                selected.append(aliased(_role(part, columns, wide=pack is not None), "role"))
+            scans.append(pack(part, selected, relation) if pack else select(relation, selected))
         if len(scans) == 1 and not parts[0].is_slow and not pack:
             return Rows(scans[0], fields)
-        staged = self._stage(scans)
+        staged = self.steps.make(union_all(scans), "staged")
         return Rows(self._data_only(staged) if has_roles else staged, fields)
 
-    def _stage(self, scans: list[Query]) -> Table:
-        staged = self.steps.make(scans[0])
-        for scan in scans[1:]:
-            staged = self.steps.append(staged, scan)
-        return staged
-
-    def _data_only(self, staged: Table) -> Query | Table:
-        roles = self.steps.fetch(query("sources/read/roles", staged=staged))
+    def _data_only(self, staged: Table) -> Relation:
+        roles = self.steps.fetch(query("load/roles:roles", staged=staged))
         self.notes += [f"Skipped {counted(count, _SKIPPED[role])}." for role, count in roles if role in _SKIPPED]
-        is_data = value("is_null", value=Column("role"))
-        return query("sources/read/all", source=staged, wanted=is_data) if roles else staged
+        return select(staged, where=phrase("role IS NULL")) if roles else staged
 
 
 def _grouped(parts: list[Part]) -> list[list[Part]]:
@@ -88,26 +97,26 @@ def _grouped(parts: list[Part]) -> list[list[Part]]:
 def _field(group: list[Part], wanted: Field) -> Field:
     part = group[0]
     if wanted.sql is None and not matching(part.fields, wanted.name):
-        choices = [each.constants[wanted.name] for each in group]
-        return Field(wanted.name, TEXT, value("of_file", choices=choices) if len(group) > 1 else choices[0])
+        choices = [each.number if wanted is FILE_NUMBER else each.constants[wanted.name] for each in group]
+        return Field(wanted.name, wanted.type, value("of_file", choices=choices) if len(group) > 1 else choices[0])
     return wanted if wanted in part.fields else find(part.fields, wanted.name, part.name)
 
 
 def _role(part: Part, columns: list[Field], wide: bool) -> object:
     if part.headings is None:
         return value("text", value=None)
-    own = [column for column in (part.fields if wide else columns) if isinstance(column.sql, Column)]
-    cells = [column.sql for column in own if isinstance(column.sql, Column)]
+    own = [column for column in (part.fields if wide else columns) if isinstance(column.sql, Name)]
+    cells = [column.sql for column in own if isinstance(column.sql, Name)]
     headed = [(cell, part.headings[cell.name]) for cell in cells if part.headings.get(cell.name)]
     unlike = [
-        expression("sources/read/unlike", cell=cell, heading=heading, spaces=SPACES) for cell, heading in headed[:3]
+        expression("load/roles:unlike", cell=cell, heading=heading, spaces=SPACES) for cell, heading in headed[:3]
     ]
     first = own[0]
     names_items = any(words.means(kind, first.name) for kind in (words.ITEM, words.ITEMS, words.SLOT))
     return expression(
-        "sources/read/role",
+        "load/roles:role",
         first_cell=first.sql,
         totals=_TOTALS if headed and not names_items else [""],
-        unlike_header=AnyOf(unlike) if unlike else True,
-        empty=expression("sources/read/empty", cells=Each(cells)) if wide else False,
+        unlike_header=any_of(unlike) if unlike else True,
+        empty=expression("load/roles:empty", cells=commas(cells)) if wide else False,
     )

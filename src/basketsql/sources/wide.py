@@ -3,20 +3,19 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from basketsql.engines.duckdb import DuckDB
-from basketsql.engines.steps import Steps
+from basketsql.engines.steps import Local
 from basketsql.errors import InputError
-from basketsql.sources import vocabulary as words
-from basketsql.sources.fields import TEXT, Field, Rows, clean, find, matching, typed, value
-from basketsql.sources.options import SourceOptions
+from basketsql.options.reading import DEFAULT_BINS, SourceOptions
+from basketsql.sources.fields import TEXT, Field, Rows, clean, find, matching, value
+from basketsql.sources.layout import vocabulary as words
+from basketsql.sources.layout.recognise import LIST_LITERAL, Plan
 from basketsql.sources.parts import Part
 from basketsql.sources.readings import flags, numbers
-from basketsql.sources.recognise import LIST_LITERAL, Plan
-from basketsql.statements import Aliased, Column, Each, Query, Table, expression, query
+from basketsql.sqltext import Name, Query, Relation, Sql, Table, aliased, commas, expression, query, select
+from basketsql.words import typed
 
 ITEM = "item"
 """What --where and --on call an entry."""
-DEFAULT_BINS = 4
 FEW_NUMBERS = 10
 """Up to this many different numbers, as on a survey's scale, are not cut into ranges."""
 _PLAIN_NO = ("0", "False", "false", "FALSE", "0.0")
@@ -34,10 +33,9 @@ class Wide:
             return True
         return self.plan.item is not None and self.plan.item.is_list and not self.parts[0].lists
 
-    def pack(self, part: Part, columns: list[Aliased], relation: Query | Table) -> Query:
+    def pack(self, part: Part, columns: Sequence[Sql], relation: Relation) -> Query:
         def scan(cells: object) -> Query:
-            selected = Each([*columns, Aliased(cells, "cells")])
-            return query("sources/read/columns", source=relation, columns=selected)
+            return select(relation, [*columns, aliased(cells, "cells")])
 
         if self.plan.item:
             return scan(self._list(find(part.fields, self.plan.item.name, part.name)))
@@ -51,16 +49,16 @@ class Wide:
         silent = (0,) if as_is else _PLAIN_NO if self.plan.layout == "onehot" else ("",)
         cells = [field.sql if as_is else field.text() for field in fields]
         names = [field.name for field in fields]
-        return query("sources/wide/marks", source=scan(cells), names=names, silent=Each(silent))
+        return query("load/wide:marks", source=scan(cells), names=names, silent=commas(silent))
 
-    def entries(self, steps: Steps[DuckDB], rows: Rows, options: SourceOptions) -> tuple[Rows, Field]:
+    def entries(self, steps: Local, rows: Rows, options: SourceOptions) -> tuple[Rows, Field]:
         """A row per item with the number of its source row in `line`, and the item's column."""
-        relation = query("sources/wide/entries", source=rows.relation)
+        relation = query("load/wide:entries", source=rows.relation)
         if self.plan.layout != "basket":
-            cells = steps.make(query("sources/wide/cells", entries=relation, clean=clean(Column("raw"))))
+            cells = steps.make(query("load/wide:cells", entries=relation, clean=clean(Name("raw"))))
             meanings = _marked(steps, cells) if self.plan.layout == "onehot" else _attributes(cells, options)
-            relation = query("sources/wide/named", entries=relation, meanings=steps.make(meanings))
-        item = Field(ITEM, self._entry_type(), Column("entry"))
+            relation = query("load/wide:named", entries=relation, meanings=steps.make(meanings))
+        item = Field(ITEM, self._entry_type(), Name("entry"))
         return replace(rows, relation=relation), item
 
     def _entry_type(self) -> str:
@@ -71,31 +69,31 @@ class Wide:
     def _list(self, field: Field) -> object:
         if field.is_list:
             is_mixed = self._entry_type() == TEXT and field.type != "VARCHAR[]"
-            return expression("sources/wide/texts", entries=field.sql) if is_mixed else field.sql
+            return expression("load/wide:texts", entries=field.sql) if is_mixed else field.sql
         if self.plan.separator == LIST_LITERAL:
-            return expression("sources/wide/literal", text=field.sql)
+            return expression("load/wide:literal", text=field.sql)
         if self.plan.separator:
-            return expression("sources/wide/split", text=field.text(), separator=self.plan.separator)
+            return expression("load/wide:split", text=field.text(), separator=self.plan.separator)
         return [field.text()]
 
 
-def _marked(steps: Steps[DuckDB], cells: Table) -> Query:
+def _marked(steps: Local, cells: Table) -> Query:
     read = flags(cells)
-    for name, text in steps.fetch(query("sources/wide/unreadable", flags=read, missing=Each(words.MISSING))):
+    for name, text in steps.fetch(query("load/wide:unreadable", flags=read, missing=commas(words.MISSING))):
         raise InputError(
             f"The column {name!r} holds {text!r}, which is neither yes, no nor a quantity. If the column is "
             f"no item, add {typed('--ignore', name)}; if its values are the items, add --layout table."
         )
-    return query("sources/wide/marked", flags=read)
+    return query("load/wide:marked", flags=read)
 
 
 def _attributes(cells: Table, options: SourceOptions) -> Query:
     return query(
-        "sources/wide/attributes",
+        "load/attributes",
         numbers=numbers(cells),
-        missing=Each(words.MISSING),
+        missing=commas(words.MISSING),
         decimal=options.decimal or ".",
-        identity=value("identity", text=Column("text"), item_case=options.item_case),
+        identity=value("identity", text=Name("text"), item_case=options.item_case),
         bins=options.bins or DEFAULT_BINS,
         few=options.bins or FEW_NUMBERS,
     )

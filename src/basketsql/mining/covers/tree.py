@@ -1,7 +1,7 @@
 """Tree: a row for each itemset and node of the FP-tree. Best on dense data, where baskets share paths."""
 
-from basketsql.mining.covers.base import Cover
-from basketsql.statements import Query, Table, query
+from basketsql.mining.covers.cover import Cover
+from basketsql.sqltext import Name, Query, Table, aliased, query, select
 
 
 class Tree(Cover):
@@ -10,16 +10,16 @@ class Tree(Cover):
     def lay_paths(self, items: Table) -> Table:
         """The distinct baskets, from which the planner can tell how large the tree would be."""
         if "paths" not in self.tables:
-            occurrences = query("prepare/occurrences", baskets=self.baskets, items=items, size=2)
+            occurrences = query("covers/occurrences", baskets=self.baskets, items=items, size=2)
             self.hold("paths", query("covers/tree/paths", occurrences=occurrences))
         return self.tables["paths"]
 
-    def count(self, size: int, frequent: Table, candidates: Table, min_count: int) -> Query:
+    def hits(self, size: int, frequent: Table, candidates: Table) -> Query:
         nodes = self._nodes(frequent)
         climb = query("covers/tree/hits", nodes=nodes, ancestors=self.tables["ancestors"], candidates=candidates)
         hits = self.hold("nodes", climb)
         self.stored = hits.rows
-        return query("covers/tree/counts", hits=hits, min_count=min_count)
+        return select(hits, ["id", aliased(Name("weight"), "baskets")])
 
     def grow(self, frequent: Table) -> Query:
         """(parent, item, support_count) of every extension of the frequent itemsets, with no candidates."""

@@ -1,2 +1,0 @@
--- One row as a line of CSV.
-SELECT concat($fields)

@@ -1,2 +1,0 @@
--- One row as a JSON object.
-SELECT json_object($pairs)

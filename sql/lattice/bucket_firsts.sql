@@ -1,3 +1,0 @@
--- One row per bucket, with its first item.
-SELECT buckets.parent AS item
-FROM $buckets AS buckets

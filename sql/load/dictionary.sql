@@ -1,0 +1,82 @@
+-- From the spellings in the source to items.
+
+-- name: codes
+-- One row per spelling and label in use: its clean text, and the identity shared by all spellings of an item.
+SELECT spelling, lines, label, text, $identity AS identity
+FROM (
+    SELECT spelling, lines, nullif($label, '') AS label, $text AS text
+    FROM $tally AS tally
+    WHERE verdict = 0
+) AS cleaned;
+
+-- name: item_codes
+-- One row per item, shown in its commonest spelling.
+WITH texts AS (
+    SELECT identity, text, sum(lines) AS lines FROM $codes AS codes
+    GROUP BY identity, text
+),
+
+items AS (
+    SELECT identity, arg_max(text, (lines, text)) AS code, sum(lines) AS lines FROM texts
+    GROUP BY identity
+)
+
+SELECT identity, code, code AS item, lines FROM items;
+
+-- name: item_labels
+-- One row per item, shown by its commonest label; by its code if it has none; by both if the label is shared.
+WITH counted AS (
+    SELECT identity, label, sum(lines) AS lines FROM $codes AS codes
+    WHERE label IS NOT NULL
+    GROUP BY identity, label
+),
+
+labels AS (
+    SELECT identity, arg_max(label, (lines, label)) AS label FROM counted
+    GROUP BY identity
+)
+
+SELECT
+    items.identity,
+    items.code,
+    CASE
+        WHEN labels.label IS NULL THEN items.code
+        WHEN count(*) OVER (PARTITION BY lower(coalesce(labels.label, items.code))) = 1 THEN labels.label
+        ELSE labels.label || ' [' || items.code || ']'
+    END AS item,
+    items.lines
+FROM $items AS items
+LEFT JOIN labels ON items.identity = labels.identity;
+
+-- name: item_names
+-- One row per item, numbered rarest first.
+SELECT
+    CAST(row_number() OVER (ORDER BY lines, item) AS INTEGER) AS item_id,
+    item,
+    code,
+    CAST(lines AS BIGINT) AS lines
+FROM $items AS items
+ORDER BY item_id;
+
+-- name: spellings
+-- One row per spelling of an item and label that it came with.
+SELECT codes.spelling, codes.label, codes.lines, items.item_id
+FROM $codes AS codes
+INNER JOIN $items AS items ON codes.identity = $identity;
+
+-- name: ids
+-- One row per spelling of an item.
+SELECT DISTINCT spellings.spelling, spellings.item_id FROM $spellings AS spellings;
+
+-- name: letter_case
+-- One row for the items that were merged despite their letter case, and one for those that stay apart.
+WITH twins AS (
+    SELECT count(DISTINCT identity) = 1 AS merged, string_agg(DISTINCT text, ' / ' ORDER BY text) AS texts
+    FROM $codes AS codes
+    GROUP BY lower(text)
+    HAVING min(text) <> max(text)
+)
+
+SELECT merged, count(*) AS items, min(texts, 3) AS examples FROM twins
+GROUP BY merged
+ORDER BY merged;

@@ -1,0 +1,25 @@
+-- One row per line: its key, its item as spelled, and a verdict on it.
+-- 0 used, 1 an empty basket, 2 filtered, 3 no key, 4 unmatched, 5 no item.
+SELECT
+    $columns,
+    CASE
+        WHEN NOT coalesce(CAST($wanted AS BOOLEAN), FALSE)
+            THEN CASE WHEN $filter_unmatched THEN 4 ELSE 2 END
+        WHEN $keyless THEN 3
+        WHEN NOT $itemless THEN 0
+        WHEN $unmatched THEN 4
+        WHEN $no_basket THEN 5
+        ELSE 1
+    END AS verdict
+FROM $source AS source;
+
+-- name: tally
+-- One row per verdict, spelling and label, with its number of lines and the range of each kept column.
+SELECT $columns, count(*) AS lines
+FROM $shaped AS shaped
+GROUP BY $groups;
+
+-- name: verdicts
+-- One row per verdict, with its number of lines.
+SELECT verdict, sum(lines) AS lines FROM $tally AS tally
+GROUP BY verdict;

@@ -1,4 +1,0 @@
--- One row per size of itemset.
-SELECT itemsets.size, count(*) AS itemsets
-FROM $itemsets AS itemsets
-GROUP BY itemsets.size

@@ -1,3 +1,0 @@
--- One row per itemset and frequent superset of it.
-SELECT subsets.subset AS id
-FROM subsets

@@ -1,5 +1,0 @@
--- The first rows in some order; all of them if the limit is null.
-SELECT $columns
-FROM $rows
-ORDER BY $sorting
-LIMIT $most

@@ -1,4 +1,0 @@
--- The rows that pass a condition.
-SELECT $columns
-FROM $rows
-WHERE $condition

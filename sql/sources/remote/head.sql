@@ -1,3 +1,0 @@
--- The first rows of a relation.
-SELECT $columns FROM $source AS source
-LIMIT $size

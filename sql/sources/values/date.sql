@@ -1,2 +1,0 @@
--- The day of a timestamp.
-SELECT CAST($value AS DATE) AS date

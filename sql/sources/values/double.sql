@@ -1,2 +1,0 @@
--- Any number as a double.
-SELECT CAST($value AS DOUBLE) AS double

@@ -1,2 +1,0 @@
--- A text in lower case.
-SELECT lower($value) AS folded

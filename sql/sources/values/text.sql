@@ -1,2 +1,0 @@
--- Any value as text.
-SELECT CAST($value AS VARCHAR) AS text

@@ -1,0 +1,80 @@
+"""What every command takes: options made from the API's own declarations, and a result to open."""
+
+import signal
+import socket
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from threading import Thread
+from typing import Any, TypeVar
+
+import click
+
+import basketsql
+from basketsql.cli.printing import ROWS
+from basketsql.options.kinds import Options
+from basketsql.words import flag
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+result_argument = click.argument("path", metavar="RESULT")
+
+
+def single(*names: str, **settings: Any) -> Callable[[F], F]:
+    """An option with one value. Click by itself would keep the last of several, in silence."""
+
+    def only(context: click.Context, option: click.Parameter, values: tuple[object, ...]) -> object:
+        if len(values) > 1:
+            raise basketsql.UsageError(f"{option.opts[-1]} takes one value, and was given {len(values)}.")
+        return values[0] if values else None
+
+    return click.option(*names, multiple=True, callback=only, **settings)
+
+
+def options_of(kind: type[Options], **aliases: list[str]) -> Callable[[F], F]:
+    """Their values are checked by the API."""
+
+    def decorate(command: F) -> F:
+        for name, option in reversed(kind.declared().items()):
+            names = [flag(name), *aliases.get(name, []), name]
+            if option.python_only:
+                continue
+            if option.metavar is None:
+                names[0] += f"/{flag(f'no_{name}')}" * (option.default is None)
+                command = click.option(*names, is_flag=True, default=option.default, help=option.help)(command)
+            elif option.repeats:
+                command = click.option(*names, multiple=True, metavar=option.metavar, help=option.help)(command)
+            else:
+                kind_of_value = int if option.is_number else str
+                command = single(*names, type=kind_of_value, metavar=option.metavar, help=option.help)(command)
+        return command
+
+    return decorate
+
+
+def output_options(command: F) -> F:
+    to_file = "Write every row to a .csv, .json, .parquet or .xlsx file."
+    formats = f"Default: table, which shows the first {ROWS} rows. csv and json hold every row."
+    command = single("-o", "--output", metavar="FILE", help=to_file)(command)
+    return single("--format", type=click.Choice(["table", "csv", "json"]), help=formats)(command)
+
+
+@contextmanager
+def opened(path: str) -> Iterator[basketsql.Result]:
+    """Ctrl-C stops any query on it. Python sees a signal only between DuckDB's tasks, and some queries are one."""
+    listening, waking = socket.socketpair()
+    waking.setblocking(False)
+    with listening, waking, basketsql.open(path) as result:
+
+        def watch() -> None:
+            while listening.recv(1):
+                result.connection.interrupt()
+
+        watcher = Thread(target=watch, daemon=True)
+        watcher.start()
+        earlier = signal.set_wakeup_fd(waking.fileno())
+        try:
+            yield result
+        finally:
+            signal.set_wakeup_fd(earlier)
+            waking.close()
+            watcher.join()

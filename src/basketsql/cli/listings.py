@@ -1,0 +1,193 @@
+"""The commands that list a result's rows: `rules`, `itemsets`, `baskets`, `recommend` and `sql`; and `report`."""
+
+import re
+import sys
+from pathlib import Path
+from typing import Any
+
+import click
+
+from basketsql import Shortlist
+from basketsql.cli import printing
+from basketsql.cli.arguments import opened, options_of, output_options, result_argument, single
+from basketsql.cli.printing import MORE, ROWS, Output, page, paged, print_rules, say, shown_rows
+from basketsql.options import asking
+from basketsql.output import table
+from basketsql.output.columns import first_rows
+from basketsql.store.measures import INTERVAL
+from basketsql.words import counted
+
+
+@click.command(short_help="List, filter, sort and export rules.")
+@result_argument
+@options_of(asking.RuleOptions)
+@output_options
+def rules(path: str, format: str | None, output: str | None, **options: Any) -> None:
+    """List a result's rules, by lift, then confidence, then the number of baskets.
+
+    --sort and --where take any column of the views rules, rule_measures and rule_tests, such as leverage,
+    lift_low, p_adjusted or is_redundant; and value, if the result was mined with --value. Besides the usual
+    formats, -o writes a network of the rules to a .graphml file.
+
+    \b
+    Examples:
+      basketsql rules orders.rules.duckdb --shortlist
+      basketsql rules orders.rules.duckdb --if gin --where 'confidence >= 0.5 AND len(consequent) = 1'
+      basketsql rules orders.rules.duckdb --then milk --where 'NOT is_redundant' -o milk.xlsx
+    """
+    out, limit, named = Output(format, output), options["limit"], _named(options)
+    notes: list[str] = []
+    options |= {"on_note": notes.append} | (page(limit, "lift_low") if out.is_table else {})
+    with opened(path) as result:
+        chosen = result.shortlist(**options) if options.pop("shortlist") else None
+        relation = chosen.rules if chosen else result.rules(**options)
+        if out.is_table:
+            print_rules(*paged(relation, limit), named)
+        else:
+            out.export(result, relation)
+        say(*notes, *(_account_for(chosen) if chosen and result.run.rules else ()))
+
+
+def _named(options: dict[str, Any]) -> list[str]:
+    """The lesser columns that a table of rules shows because the options speak of them."""
+    typed = re.sub(r"'[^']*'", "", " ".join([options["sort"] or "", *options["where"]]))
+    return [
+        *re.findall(r"\w+", typed.lower()),
+        *INTERVAL * options.get("measures", False),
+        "lift_low" * options["shortlist"],
+    ]
+
+
+def _account_for(chosen: Shortlist) -> list[str]:
+    lines = ["", f"Kept {chosen.kept:,} of {counted(chosen.considered, 'rule')} at α = {chosen.alpha:g}. Left out:"]
+    lines += (f"  {number:>{len(f'{chosen.considered:,}')},} {reason}" for reason, number in chosen.fell.items())
+    if chosen.considered and not chosen.kept:
+        lines.append("More baskets, broader items or a lower --min-confidence when mining may give some that stand up.")
+    return lines
+
+
+@click.command(short_help="List frequent itemsets.")
+@result_argument
+@options_of(asking.ItemsetOptions)
+@output_options
+def itemsets(path: str, format: str | None, output: str | None, **options: Any) -> None:
+    """List a result's frequent itemsets, commonest first.
+
+    --sort and --where take the columns items, size, support_count and support.
+
+    \b
+    Example:
+      basketsql itemsets orders.rules.duckdb --maximal --where 'size >= 3'
+    """
+    out, limit = Output(format, output), options["limit"]
+    notes: list[str] = []
+    options |= {"on_note": notes.append} | (page(limit) if out.is_table else {})
+    with opened(path) as result:
+        if out.is_table:
+            printing.print_measures(*paged(result.itemsets(**options), limit), "itemset")
+        else:
+            out.export(result, result.itemsets(**options))
+    say(*notes)
+
+
+@click.command(short_help="List the baskets behind a rule, or those that break it.")
+@result_argument
+@options_of(asking.BasketOptions, with_=["--if", "--then"])
+@output_options
+def baskets(path: str, format: str | None, output: str | None, limit: int | None, **options: Any) -> None:
+    """List the baskets that hold some items and lack others, with all that is in them.
+
+    \b
+    Examples, for the baskets behind gin ⇒ limes and for those that break it:
+      basketsql baskets orders.rules.duckdb --with gin --with limes
+      basketsql baskets orders.rules.duckdb --with gin --without limes
+    """
+    out = Output(format, output)
+    with opened(path) as result:
+        relation = result.baskets(**options, limit=limit)
+        if not out.is_table:
+            out.export(result, relation)
+            return
+        values, total = first_rows(result.baskets(**options), shown_rows(limit))
+        # `basket` already spells the key's own columns. One of those may have taken the name items or value.
+        names = ["basket", *list(values)[list(values).index("size") :]]
+        own = ["basket", "size", "items", *["value"] * result.run.holds_values]
+        columns = [table.column(shown, values[name], None, True) for shown, name in zip(own, names, strict=False)]
+        columns += [table.column(name, values[name]) for name in names[len(own) :]]
+        printing.print_table(columns, total, "basket", MORE)
+
+
+@click.command(short_help="Suggest items for a basket, or for a file of baskets.")
+@result_argument
+@click.argument("items", nargs=-1, metavar="[ITEM]...")
+@click.option("--baskets", multiple=True, metavar="SOURCE", help="A file of baskets, read as by `mine`.")
+@output_options
+@options_of(asking.RecommendOptions)
+def recommend(path: str, baskets: tuple[str, ...], format: str | None, output: str | None, **options: Any) -> None:
+    """Rank the items that are not yet in a basket, each with the best rule that leads to it.
+
+    \b
+    Examples:
+      basketsql recommend orders.rules.duckdb spaghetti tomatoes
+      basketsql recommend orders.rules.duckdb --baskets carts.csv --limit 3 -o offers.csv
+    """
+    out, limit = Output(format, output), options["limit"]
+    is_cut_here = out.is_table and not baskets and (limit or 0) >= 0  # Then the table can say how many more there are.
+    with opened(path) as result:
+        options |= {"limit": None if is_cut_here else limit, "baskets": list(baskets) or None, "on_note": say}
+        relation = result.recommend(**options)
+        if not out.is_table:
+            out.export(result, relation)
+            return
+        values, total = first_rows(relation, shown_rows(limit) if is_cut_here else ROWS)
+        del values["consequent"]
+        print_rules(
+            values, total, _named(options), MORE if is_cut_here else "-o FILE writes them all", "recommendation"
+        )
+        if result.run.rules and not total and limit != 0:
+            say("No rule with one item on the right leads to anything new. Mining at lower thresholds gives more.")
+
+
+@click.command(short_help="Run a query on a result.")
+@result_argument
+@click.argument("query")
+@single("--limit", type=click.IntRange(0), metavar="N", help="The first N rows.")
+@output_options
+def sql(path: str, query: str, limit: int | None, format: str | None, output: str | None) -> None:
+    """Run one query on a result. A QUERY of - is read from standard input.
+
+    The relations are rules, rule_measures, rule_tests, itemsets, items, transactions, baskets, levels, steps
+    and run; and rule_values, if the result was mined with --value. 'DESCRIBE rules' lists the columns of one.
+
+    \b
+    Example:
+      basketsql sql orders.rules.duckdb "SELECT * FROM rules WHERE 'milk' IN consequent AND lift > 2"
+    """
+    out = Output(format, output)
+    with opened(path) as result:
+        relation = result.sql(sys.stdin.read() if query == "-" else query)
+        if out.is_table:
+            values, total = first_rows(relation, shown_rows(limit))
+            printing.print_table([table.column(name, cells) for name, cells in values.items()], total, "row")
+        else:
+            out.export(result, relation if limit is None else relation.limit(limit))
+
+
+@click.command(short_help="Make a web page that can be mailed.")
+@result_argument
+@single("-o", "--output", metavar="FILE", help="Default: NAME.report.html, after the result.")
+@options_of(asking.ReportOptions)
+def report(path: str, output: str | None, **options: Any) -> None:
+    """Make one HTML page for people who don't write SQL: the shortlist in plain words, an item search, charts
+    and a table of rules.
+
+    The page works offline and stays under 5 MB. It holds item names and counts, but no baskets, paths or queries.
+
+    \b
+    Example:
+      basketsql report orders.rules.duckdb -o report.html --title 'Spring range review'
+    """
+    output = output or f"{Path(path).stem.removesuffix('.rules')}.report.html"
+    with opened(path) as result:
+        result.report(output, **options)
+    say(f"Wrote {output}. Open it in a browser, or mail it; it holds no baskets.")

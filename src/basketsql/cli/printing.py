@@ -1,0 +1,114 @@
+"""Rows go to standard output, as a table, CSV or JSON, or to a file. Messages go to standard error."""
+
+import os
+import shutil
+import sys
+import textwrap
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import click
+from duckdb import DuckDBPyRelation
+
+from basketsql import Result, UsageError
+from basketsql.output import table
+from basketsql.output.columns import Values, first_rows
+from basketsql.output.files import check_format
+from basketsql.output.text import write_stream
+from basketsql.store.measures import INTERVAL, RULES
+from basketsql.words import counted, visible
+
+ROWS = 20
+TOTAL = "total_rows"
+MORE = "--limit N shows more"
+MARK = "?"
+LEGEND = f"{MARK} No better than chance: the 95% interval for its lift reaches 1 or below."
+HEADINGS = {"antecedent": "if", "consequent": "then", "support_count": "baskets"}
+USUAL = ("antecedent", "consequent", "support_count", "confidence", "lift")
+
+
+@dataclass(frozen=True)
+class Output:
+    """--format and -o."""
+
+    format: str | None
+    file: str | None
+
+    def __post_init__(self) -> None:
+        if self.file is not None and (extension := check_format(self.file)) != f".{self.format or extension[1:]}":
+            raise UsageError(
+                f"-o takes its format from the extension, which is {extension}. Leave out --format {self.format}."
+            )
+
+    @property
+    def is_table(self) -> bool:
+        return self.file is None and self.format in (None, "table")
+
+    def export(self, result: Result, relation: DuckDBPyRelation) -> None:
+        if self.file is None:
+            write_stream(relation, self.format or "csv", sys.stdout.buffer)
+        else:
+            result.export(relation, self.file)
+            say(f"Wrote {self.file}")
+
+
+def say(*lines: str) -> None:
+    for line in lines:
+        click.echo(visible(line), err=True)
+
+
+def shown_rows(limit: int | None) -> int:
+    return ROWS if limit is None else limit
+
+
+def page(limit: int | None, *also: str) -> dict[str, Any]:
+    """The options that ask a listing for its first rows and its length, in one pass. `paged` reads the answer."""
+    return {"limit": shown_rows(limit) or 1, "also": [*also, TOTAL]}
+
+
+def paged(relation: DuckDBPyRelation, limit: int | None) -> tuple[Values, int]:
+    values, _ = first_rows(relation, shown_rows(limit) or 1)
+    totals = values.pop(TOTAL)
+    return {name: cells[: shown_rows(limit)] for name, cells in values.items()}, totals[0] if totals else 0
+
+
+def print_measures(values: Values, total: int, noun: str, more: str = MORE) -> None:
+    print_table(
+        [table.column(name, cells, HEADINGS.get(name), True) for name, cells in values.items()], total, noun, more
+    )
+
+
+def print_rules(values: Values, total: int, named: Collection[str], more: str = MORE, noun: str = "rule") -> None:
+    """`values` holds lift_low. Of that and the lesser columns of `rules`, only those `named` are shown."""
+    hidden = {*RULES, *INTERVAL} - {*USUAL, *named}
+    columns = [table.column(name, values[name], HEADINGS.get(name), True) for name in values if name not in hidden]
+    marks = [MARK if low <= 1 else "" for low in values["lift_low"]]
+    if any(marks):
+        columns.insert([each.heading for each in columns].index("lift") + 1, table.Column("", marks))
+    print_table(columns, total, noun, more)
+    if any(marks):
+        click.echo(LEGEND)
+
+
+def print_table(columns: Sequence[table.Column], total: int, noun: str, more: str = "-o FILE writes them all") -> None:
+    shown = len(columns[0].cells)
+    if shown:
+        print_lines(table.lines(columns, page_width()))
+    click.echo(
+        counted(total, noun) + "." if shown == total else f"The first {shown:,} of {counted(total, noun)}; {more}."
+    )
+
+
+def print_lines(lines: Iterable[str]) -> None:
+    click.echo("\n".join(lines))
+
+
+def print_paragraphs(*texts: str) -> None:
+    for text in map(visible, texts):
+        click.echo(textwrap.fill(text, width) if (width := page_width()) else text)
+
+
+def page_width() -> int | None:
+    """In a pipe or a file, rows stay whole, for grep; unless COLUMNS says otherwise."""
+    return shutil.get_terminal_size().columns if sys.stdout.isatty() or os.environ.get("COLUMNS") else None

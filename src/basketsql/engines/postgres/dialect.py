@@ -1,0 +1,77 @@
+"""DuckDB's SQL, as PostgreSQL needs it."""
+
+from sqlglot import exp
+
+from basketsql.engines.dialects import COMMON, Rewrites, Translated, anchored, call, cast, plain_backslashes, text
+
+
+def _row_id(node: exp.Column) -> exp.Expr | None:
+    if node.name != "rowid":
+        return None
+    return exp.Paren(this=exp.Sub(this=exp.Window(this=exp.RowNumber()), expression=exp.Literal.number(1)))
+
+
+def _distinct_list(node: exp.ArrayDistinct) -> exp.Expr:
+    return call("ARRAY", exp.select(call("UNNEST", node.this)).distinct())
+
+
+def _list_of_null(node: exp.Array) -> exp.Expr | None:
+    """ARRAY[NULL] is of text, while a literal takes the type of the list beside it."""
+    return text("{NULL}") if node.expressions == [exp.Null()] else None
+
+
+def _named_function(node: exp.Anonymous) -> exp.Expr | None:
+    match node.name.lower():
+        case "bit_count":
+            return call("BIT_COUNT", cast(node.expressions[0], "BIT(64)"))
+        case "hash":
+            return call("HASHTEXT", call("CONCAT", *node.expressions))
+    return None
+
+
+def _collated(value: exp.Expr, collation: str) -> exp.Expr:
+    return exp.Paren(this=exp.Collate(this=exp.Paren(this=value), expression=exp.to_identifier(collation, quoted=True)))
+
+
+def _any_alphabet(node: exp.Lower | exp.Upper) -> exp.Expr:
+    """Under the collation "C", only A to Z have a case."""
+    return _collated(type(node)(this=_collated(node.this, "und-x-icu")), "C")
+
+
+def _like_in_any_case(node: exp.ILike) -> None:
+    plain_backslashes(node)
+    for side in ("this", "expression"):
+        node.set(side, _collated(node.args[side], "und-x-icu"))
+
+
+_FUNCTIONS: Rewrites = {
+    exp.RegexpFullMatch: lambda node: exp.RegexpLike(this=node.this, expression=anchored(node.expression, "$")),
+    exp.Split: lambda node: call("STRING_TO_ARRAY", node.this, node.expression),
+    exp.Contains: lambda node: exp.Paren(this=call("STRPOS", node.this, node.expression) > 0),
+}
+
+
+class PostgresDialect(Translated):
+    name = "postgres"
+    in_files = {
+        **COMMON,
+        **_FUNCTIONS,
+        exp.Column: _row_id,
+        exp.Length: lambda node: call("CARDINALITY", node.this),
+        exp.ArrayDistinct: _distinct_list,
+        exp.Array: _list_of_null,
+        exp.Anonymous: _named_function,
+    }
+    in_filters = {
+        **_FUNCTIONS,
+        exp.Lower: _any_alphabet,
+        exp.Upper: _any_alphabet,
+        exp.Like: plain_backslashes,
+        exp.ILike: _like_in_any_case,
+    }
+
+    def array(self, elements: str) -> str:
+        return f"ARRAY[{elements}]"
+
+
+POSTGRES = PostgresDialect()

@@ -1,0 +1,144 @@
+"""PostgreSQL. Scratch tables are temporary, so the server drops them however the session ends."""
+
+import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from glob import escape
+from typing import Any
+
+import psycopg
+
+from basketsql.engines.base import Row
+from basketsql.engines.duckdb import DuckDB
+from basketsql.engines.postgres.address import Address
+from basketsql.engines.postgres.dialect import POSTGRES
+from basketsql.errors import EngineError
+from basketsql.sqltext import Dialect, render
+
+OLDEST = 14
+SETTINGS = """
+    SET standard_conforming_strings = on; SET datestyle = 'ISO'; SET extra_float_digits = 1; SET jit = off;
+    SELECT set_config(name, '64MB', false) FROM pg_settings WHERE name = 'work_mem' AND source = 'default'
+"""
+# Otherwise a statement runs on after its client is killed. A server on Windows refuses it.
+WATCH_CLIENT = "SET client_connection_check_interval = '1s'"
+TYPE_NAMES = """
+    SELECT kind.oid, coalesce(element.typname, kind.typname), element.oid IS NOT NULL
+    FROM pg_type AS kind LEFT JOIN pg_type AS element ON element.oid = kind.typelem AND kind.typcategory = 'A'
+    WHERE kind.oid = ANY(%s)
+"""
+TYPES = {
+    "int2": "SMALLINT",
+    "int4": "INTEGER",
+    "int8": "BIGINT",
+    "float4": "FLOAT",
+    "float8": "DOUBLE",
+    "numeric": "DECIMAL",
+    "bool": "BOOLEAN",
+    "date": "DATE",
+    "time": "TIME",
+    "timestamp": "TIMESTAMP",
+    "timestamptz": "TIMESTAMP WITH TIME ZONE",
+}
+"""Any other type is read as text."""
+
+CSV = "delim = ',', quote = '\"', escape = '\"', new_line = '\\n', header = false"
+STRICTLY = "auto_detect = false, comment = '', allow_quoted_nulls = false, hive_partitioning = false"
+LONGEST_ROW = 16_000_000
+
+
+class Postgres:
+    dialect: Dialect = POSTGRES
+    schema: str | None = "pg_temp"
+
+    def __init__(self, address: Address, read_only: bool = False) -> None:
+        self.prefix = f"basketsql_{secrets.token_hex(3)}_"
+        self.connection = _connect(address)
+        if self.connection.info.server_version < OLDEST * 10_000:
+            self.connection.close()
+            raise EngineError(f"{address} is older than PostgreSQL {OLDEST}, which basketsql needs.")
+        if not read_only and (encoding := self.connection.info.parameter_status("server_encoding")) != "UTF8":
+            self.connection.close()
+            raise EngineError(f"{address} is in {encoding}, and --engine needs UTF8. Give the URL as the source.")
+        with _translated_errors():
+            self.connection.execute(SETTINGS)
+            if read_only:
+                self.connection.execute("SET default_transaction_read_only = on")
+        with suppress(psycopg.Error):
+            self.connection.execute(WATCH_CLIENT)
+
+    def create(self, table: str, query: str) -> int:
+        rows = self._execute(f"CREATE TEMPORARY TABLE {table} AS {query}").rowcount
+        self._execute(f"ANALYZE {table}")
+        return rows
+
+    def fetch(self, query: str) -> list[Row]:
+        return self._execute(query).fetchall()
+
+    def columns(self, query: str) -> list[tuple[str, str]]:
+        described = self._execute(f"SELECT * FROM ({query}) AS described LIMIT 0").description or []
+        with _translated_errors():
+            found = self.connection.execute(TYPE_NAMES, [[column.type_code for column in described]]).fetchall()
+        types = {oid: TYPES.get(name, "VARCHAR") + "[]" * is_array for oid, name, is_array in found}
+        return [(column.name, types[column.type_code]) for column in described]
+
+    def expect(self, rows: int) -> None:
+        """The planner learns that from ANALYZE."""
+
+    def copy_in(self, table: str, local: DuckDB, local_query: str) -> None:
+        described = local.columns(local_query)
+        columns = (f"{POSTGRES.identifier(name)} {kind.replace('DOUBLE', 'FLOAT8')}" for name, kind in described)
+        self._execute(f"CREATE TEMPORARY TABLE {table} ({', '.join(columns)})")
+        file = local.folder / "sent.csv"
+        local.fetch(f"COPY ({local_query}) TO {render(str(file))} (FORMAT csv, HEADER false)")
+        statement = f"COPY {table} FROM STDIN (FORMAT csv)".encode()
+        with _translated_errors(), file.open("rb") as rows, self.connection.cursor().copy(statement) as copy:
+            while block := rows.read(2**20):
+                copy.write(block)
+        file.unlink()
+        self._execute(f"ANALYZE {table}")
+
+    def copy_out(self, query: str, local: DuckDB, local_table: str) -> int:
+        file, columns = local.folder / "brought.csv", {"basketsql_zero": "INTEGER", **dict(self.columns(query))}
+        # The first column keeps a row that is one null from being a blank line.
+        statement = f"COPY (SELECT 0, * FROM ({query}) AS brought) TO STDOUT (FORMAT csv)".encode()
+        with _translated_errors(), file.open("wb") as rows, self.connection.cursor().copy(statement) as copy:
+            rows.writelines(copy)
+        sizes = f"max_line_size = {LONGEST_ROW}, buffer_size = {LONGEST_ROW}"
+        reader = f"read_csv({render(escape(str(file)))}, columns = {render(columns)}, {CSV}, {STRICTLY}, {sizes})"
+        count = local.create(local_table, f"SELECT * EXCLUDE (basketsql_zero) FROM {reader}")
+        file.unlink()
+        return count
+
+    def drop(self, table: str) -> None:
+        if not self.connection.closed:
+            self._execute(f"DROP TABLE {table}")
+
+    def close(self) -> None:
+        with suppress(psycopg.Error):
+            self.connection.execute("DISCARD TEMP")  # The server would too, but only after we have gone.
+        self.connection.close()
+
+    def _execute(self, statement: str) -> psycopg.Cursor[Any]:
+        """The binary protocol takes one statement only. On Ctrl-C, psycopg cancels it."""
+        with _translated_errors():
+            return self.connection.execute(statement.encode(), binary=True)
+
+
+def _connect(address: Address) -> psycopg.Connection[Any]:
+    parameters: dict[str, Any] = {"fallback_application_name": "basketsql", **address.parameters}
+    parameters["client_encoding"] = "UTF8"
+    try:
+        return psycopg.connect(autocommit=True, prepare_threshold=None, **parameters)
+    except (psycopg.Error, UnicodeError) as error:
+        reason = str(error).splitlines()[0]
+    # Raised out here, since psycopg's error holds the connection and its password.
+    raise EngineError(f"Can't connect to {address}: {reason}")
+
+
+@contextmanager
+def _translated_errors() -> Iterator[None]:
+    try:
+        yield
+    except psycopg.Error as error:
+        raise EngineError(error.diag.message_primary or str(error).splitlines()[0]) from error

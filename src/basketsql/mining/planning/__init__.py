@@ -1,0 +1,1 @@
+"""Decides the support, the cover and whether a job fits, from statistics of the data."""

@@ -1,0 +1,145 @@
+"""The options of the verbs that read a result."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import KW_ONLY, dataclass
+from fractions import Fraction
+from os import PathLike
+
+from basketsql.errors import UsageError
+from basketsql.options import kinds
+from basketsql.options.kinds import Clauses, Count, Items, Names, Option, Options, Share, Switch, Text
+from basketsql.options.reading import ReadingOptions
+from basketsql.options.running import ItemOptions
+from basketsql.thresholds import Number
+
+ALPHA = Fraction(1, 20)
+REPORT_TITLE = "What sells together"
+REPORT_RULES = 4000
+
+
+def _alpha() -> Share:
+    help = f"The shortlist's risk of any fluke. Default: {float(ALPHA)}."
+    rule = "is above 0 and below 1, such as 0.05 or 1%; not {}."
+    option: Share = kinds.share("SHARE", help, lambda level: 0 < level < 1, rule)
+    return option
+
+
+@dataclass(kw_only=True, repr=False, eq=False)
+class ListingOptions(Options):
+    where: Clauses = kinds.conditions("Only rows that pass, such as 'support_count >= 20'. Repeats.")
+    sort: Option[str | Sequence[str] | None, str | None] = Option(
+        "Best first; add asc or desc to choose, and commas for several.",
+        "COLUMN",
+        lambda value, option: value if isinstance(value, str) else ",".join(value),
+    )
+    limit: Count = kinds.count("N", "The first N rows.", least=0)
+    also: Option[Items, tuple[str, ...]] = Option(
+        "Further columns to list. total_rows is the number of rows before the limit.",
+        check=lambda value, option: kinds.item_names(value),
+        default=(),
+        python_only=True,
+    )
+    on_note: Option[Callable[[str], None] | None, Callable[[str], None] | None] = kinds.python(
+        "Called with each remark on the rows, such as that an item was too rare to be mined."
+    )
+
+
+@dataclass(kw_only=True, repr=False, eq=False)
+class RuleChoice(ListingOptions, ItemOptions):
+    measures: Switch = kinds.switch("Add every column of rule_measures.")
+    tests: Switch = kinds.switch("Add every column of rule_tests.")
+
+
+@dataclass(kw_only=True, repr=False, eq=False)
+class Testing(Options):
+    shortlist: Switch = kinds.switch("Only the rules that stand up to testing.")
+    alpha: Share = _alpha()
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.alpha is not None and not self.shortlist:
+            raise UsageError("--alpha goes with --shortlist.")
+
+
+@dataclass(kw_only=True, repr=False, eq=False)
+class RuleOptions(Testing, RuleChoice):
+    pass
+
+
+@dataclass(repr=False, eq=False)
+class ShortlistOptions(RuleChoice):
+    alpha: Option[Number | None, Fraction | None] = _alpha()
+
+
+@dataclass(kw_only=True, repr=False, eq=False)
+class ItemsetOptions(ListingOptions):
+    with_: Names = kinds.names("ITEM", "Only itemsets with this item.")
+    without: Names = kinds.names("ITEM", "Only itemsets without this item. Both repeat.")
+    closed: Switch = kinds.switch("Only those to which no item can be added without losing a basket.")
+    maximal: Switch = kinds.switch("Only those that are in no larger frequent itemset.")
+    generators: Switch = kinds.switch("Only those from which no item can be taken without gaining a basket.")
+
+    def __post_init__(self) -> None:
+        if self.closed + self.maximal + self.generators > 1:
+            raise UsageError("Give only one of --closed, --maximal and --generators.")
+
+
+@dataclass(repr=False, eq=False)
+class ScoreOptions(Options):
+    if_: Names = kinds.names("ITEM", "An item on the left.")
+    then: Names = kinds.names("ITEM", "An item on the right. Both repeat.")
+
+    def __post_init__(self) -> None:
+        if not (self.if_ and self.then):
+            raise UsageError("A rule has an item on each side: give both --if and --then.")
+
+
+@dataclass(repr=False, eq=False)
+class BasketOptions(Options):
+    with_: Names = kinds.names("ITEM", "Only baskets with this item.")
+    without: Names = kinds.names("ITEM", "Only baskets without this item. Both repeat.")
+    _: KW_ONLY
+    limit: Count = kinds.count("N", "The first N baskets.", least=0)
+
+
+@dataclass(repr=False, eq=False)
+class RecommendOptions(ReadingOptions, Testing, ListingOptions):
+    items: Names = Option(
+        "The items of one basket.", check=lambda value, option: kinds.item_names(value), default=(), python_only=True
+    )
+    _: KW_ONLY
+    baskets: Option[object, object] = kinds.python("In place of items: any source that `mine` takes.")
+    where: Clauses = kinds.conditions("Use only the rules that pass, such as 'lift_low > 1'. Repeats.")
+    limit: Count = kinds.count("N", "The most items for each basket.", least=0)
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if bool(self.items) == (self.baskets is not None):
+            raise UsageError("Give the items of one basket, or a file of baskets with --baskets; not both.")
+        if self.items:
+            self.refuse("one basket; options for reading go with --baskets", *ReadingOptions.declared())
+
+
+@dataclass(repr=False, eq=False)
+class ExplainOptions(Options):
+    sql: Switch = kinds.switch("The statements as they ran, for DuckDB to replay; with --level, just that level's.")
+    level: Count = kinds.count("K", "List the candidates of K items, with verdicts.")
+    _: KW_ONLY
+    with_: Names = kinds.names(
+        "ITEM", "Only candidates that hold it; repeats. Without --level, say why just this itemset is there or missing."
+    )
+    limit: Count = kinds.count("N", "The first N candidates.", least=0)
+
+    def __post_init__(self) -> None:
+        if self.sql and (self.with_ or self.limit is not None):
+            raise UsageError("--sql goes with no other option than --level.")
+        if self.limit is not None and self.level is None:
+            raise UsageError("--limit goes with --level.")
+
+
+@dataclass(repr=False, eq=False)
+class ReportOptions(Options):
+    path: Option[str | PathLike[str], str | PathLike[str] | None] = kinds.python("The page to write.")
+    _: KW_ONLY
+    title: Text = Option(f"The page's heading. Default: {REPORT_TITLE}.", "TEXT")
+    limit: Count = kinds.count("N", f"Most rules on the page. Default: {REPORT_RULES:,}.")

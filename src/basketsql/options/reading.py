@@ -1,0 +1,80 @@
+"""How to read a source."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from basketsql.errors import UsageError
+from basketsql.options import kinds
+from basketsql.options.kinds import Clauses, Count, File, Names, Option, Options, Switch, Text, Word
+
+DELIMITER_NAMES = {"tab": "\t", "\\t": "\t", "space": " ", "comma": ",", "semicolon": ";", "pipe": "|"}
+DEFAULT_BINS = 4
+
+
+def _column_names(value: str | Sequence[object], option: str) -> tuple[str, ...]:
+    return tuple(map(str, value.split(",") if isinstance(value, str) else value))
+
+
+@dataclass(kw_only=True, repr=False, eq=False)
+class ReadingOptions(Options):
+    """What turns a source into baskets of items."""
+
+    layout: Text = kinds.choice(
+        ("long", "basket", "onehot", "table"),
+        "long: a line per item; basket: a basket per line; onehot: a column per item; "
+        "table: each cell is column=value. Recognised where that is certain.",
+    )
+    basket: Names = kinds.names("COL", "The basket's key column. Repeat for a compound key.")
+    item: Text = kinds.text("COL", "The column that holds the item, or a list of items.")
+    item_separator: Text = kinds.text("TEXT", "Split the item column at this text.", DELIMITER_NAMES)
+    label: Text = kinds.text("COL", "Mine by the item's code, and show the name in this column.")
+    lookup: File = Option("A product table whose columns the other options may use.", "FILE", kinds.path)
+    on: Text = kinds.text("COL", "The column that joins --lookup; OURS=THEIRS if names differ.")
+    item_case: Word = kinds.choice(
+        ("auto", "keep", "fold"),
+        "Whether items that differ only in letter case are one. auto: names are, codes are not.",
+        default="auto",
+    )
+    table: Text = kinds.text("NAME", "The table or view to read from a database.")
+    query: Text = kinds.text("SQL", "The query to read from a database.")
+    sheet: Option[str | int | None, str | None] = Option(
+        "The workbook's sheet, by name or number.", "NAME", lambda value, option: str(value)
+    )
+    delimiter: Text = kinds.text("CHAR", "What separates fields: a character, tab or space.", DELIMITER_NAMES)
+    encoding: Text = kinds.text("NAME", "The text's encoding, such as cp1250 or shift_jis.")
+    header: Option[bool | None, bool | None] = Option("Whether the first row names the columns.")
+    columns: Option[str | Sequence[str] | None, tuple[str, ...]] = Option(
+        "Names for the columns of a file with no header.", "A,B,...", _column_names, ()
+    )
+    ignore: Names = kinds.names("COL", "A column that holds no items, in a wide layout.")
+    bins: Count = kinds.count("N", f"Ranges per numeric column of a table. Default: {DEFAULT_BINS}.", 2, 100)
+    decimal: Text = kinds.choice((".", ","), "The decimal mark, where 1,234 is ambiguous.")
+    date_order: Text = kinds.choice(
+        ("dmy", "mdy", "ymd"), "The order of day, month and year, where 01/02/2024 is ambiguous."
+    )
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.delimiter is not None and (len(self.delimiter) != 1 or self.delimiter in '"\r\n'):
+            raise UsageError(f"--delimiter is one character, 'tab' or 'space', not {self.delimiter!r}.")
+        if self.table and self.query:
+            raise UsageError("Give --table or --query, not both.")
+        if (self.lookup is None) != (self.on is None):
+            raise UsageError("--lookup FILE and --on COLUMN go together.")
+
+
+@dataclass(kw_only=True, repr=False, eq=False)
+class SourceOptions(ReadingOptions):
+    """Which of its lines to use, and what to keep about them."""
+
+    where: Clauses = kinds.conditions("Use only the lines that pass, such as 'quantity > 0'. Repeats.")
+    value: Text = kinds.text("SQL", "What a line is worth, such as 'quantity * unit_price'.")
+    customer: Text = kinds.text("COL", "Who bought. Recognised by name where that is certain.")
+    no_customer: Switch = kinds.switch("Don't use or store a recognised customer.")
+    date: Text = kinds.text("COL", "When it was bought. Recognised by name where that is certain.")
+    keep: Names = kinds.names("COL", "Store another fact about the basket or the item, such as its store. Repeats.")
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.customer and self.no_customer:
+            raise UsageError("Give --customer or --no-customer, not both.")

@@ -1,1 +1,0 @@
-"""The result file: writing it safely, and reading it."""

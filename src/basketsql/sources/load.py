@@ -1,0 +1,138 @@
+"""The whole way from sources to baskets and items, on any engine.
+
+Lines are shaped, tallied and grouped where they are. Only their distinct spellings come to the local DuckDB.
+"""
+
+import hashlib
+import shutil
+from contextlib import ExitStack
+from dataclasses import dataclass
+from pathlib import Path
+
+from basketsql.engines.site import Site
+from basketsql.errors import EngineError, InputError
+from basketsql.options.reading import SourceOptions
+from basketsql.sources.dictionary import build_dictionary
+from basketsql.sources.facts import settle, varying
+from basketsql.sources.lines import Accounting, Shape, account, shape_lines, tally_of
+from basketsql.sources.locate import Sources, kind_by_name
+from basketsql.sources.lookup import Lookup
+from basketsql.sources.naming import InWarehouse
+from basketsql.sources.parts import Part
+from basketsql.sources.readers.opening import open_parts
+from basketsql.sources.readers.warehouse import named_part
+from basketsql.sources.selection import Selection
+from basketsql.sqltext import Name, Query, Relation, Table, aliased, commas, phrase, query, render, select
+from basketsql.store.dataset import DATE, Dataset, grouped, of_each_line
+
+
+@dataclass(frozen=True)
+class Loaded:
+    dataset: Dataset
+    accounting: Accounting
+    layout: str
+    chosen: str
+    """What was recognised or given, for the summary."""
+
+    notes: list[str]
+
+
+def load(site: Site, sources: Sources, options: SourceOptions, into: Table | None = None, facts: bool = True) -> Loaded:
+    """Baskets that go `into` the result keep what adding lines to them needs. Without `facts`, none is recognised."""
+    local, there = site.local, site.steps
+    notes: list[str] = []
+    with local.leaving() as kept_here, there.leaving() as kept_there, ExitStack() as cleanup:
+        cleanup.callback(shutil.rmtree, local.engine.folder / "sources", ignore_errors=True)
+        parts = _parts(site, sources, options, notes, cleanup)
+        lookup = Lookup.open(local, options, notes, cleanup) if options.lookup is not None else None
+        selection = Selection(site, parts, lookup, options, notes, recognises_facts=facts, is_stored=bool(into))
+        relation, shape = selection.read()
+        shaped = _evaluated(site, shape_lines(relation, shape), shape)
+        tally = site.bring(tally_of(shaped, shape), "tally")
+        verdicts = local.fetch(query("load/shaped:verdicts", tally=tally))
+        site.expect(sum(lines for _, lines in verdicts))
+        by_row = there.fetch(query("load/wide:row_verdicts", shaped=shaped)) if selection.wide else verdicts
+        accounting = account(by_row)
+        items, spellings = build_dictionary(local, tally, shape, options.item_case, notes)
+        ids = local.make(query("load/dictionary:ids", spellings=spellings))
+        lines = select(shaped, where=phrase("verdict <= 1")) if max(verdicts)[0] > 1 else shaped
+        baskets = there.make(_grouped(lines, site.send(ids), shape), into or "basket_items")
+        of_items = _facts_of_items(site, tally, ids, shape)
+        in_baskets, in_items = varying(there, baskets, shape.facts), varying(local, of_items, shape.facts_kept)
+        basket_facts, item_facts = settle(shape.facts, in_baskets, in_items, notes)
+        for kept in (kept_here, kept_there):
+            kept += [baskets, items, spellings, of_items]
+        site.end_level()
+    if into:
+        idle = [fact.varies for fact in shape.facts if fact.column != DATE]
+        for column in idle + [fact.column for fact in shape.facts if fact.column not in basket_facts]:
+            local.execute("load/facts", f"ALTER TABLE {render(into)} DROP COLUMN {column}")
+    if not there.can.holds_baskets:
+        notes.append(f"The baskets stayed in {there.can.title}; only items and counts came back.")
+    timed = select(baskets, [1], phrase("$date <> CAST($date AS DATE)", date=Name(DATE)), limit=1)
+    names = [key.name for key in selection.plan.keys] or [""]
+    dataset = Dataset(
+        baskets,
+        dict(zip(shape.key_columns, names, strict=True)),
+        items,
+        spellings,
+        has_values=shape.value is not None,
+        basket_facts=basket_facts,
+        has_times=bool(into and DATE in basket_facts and there.fetch(timed)),
+        item_facts=item_facts,
+        facts_of_items=of_items if item_facts else None,
+        files=[(number, str(file), _digest(file)) for number, file in enumerate(sources.files, 1)] if into else [],
+    )
+    return Loaded(dataset, accounting, selection.plan.layout, selection.chosen(), list(dict.fromkeys(notes)))
+
+
+def _parts(site: Site, sources: Sources, options: SourceOptions, notes: list[str], cleanup: ExitStack) -> list[Part]:
+    if isinstance(sources.data, InWarehouse):
+        return [named_part(site.steps, sources.names[0], options)]
+    if site.steps.engine.dialect.name == "spark":
+        from basketsql.sources.readers.spark_files import spark_parts
+
+        return spark_parts(site, sources, options, notes, cleanup)
+    return open_parts(site.local, sources, options, notes, cleanup)
+
+
+def _evaluated(site: Site, shaped: Query, shape: Shape) -> Relation:
+    """A user's SQL runs once, so that even random() is accounted for, and rows are numbered once.
+
+    Plain columns are cheaper to scan again.
+    """
+    typed = [option for option, sql in (("--where", shape.where), ("--value", shape.value)) if sql is not None]
+    if not typed and shape.line is None:
+        return shaped
+    try:
+        return site.steps.make(shaped)
+    except EngineError as error:
+        if not typed or error.out_of_room or error.disk_full:
+            raise
+        place = "" if site.steps is site.local else f" on {site.steps.can.title}"
+        raise InputError(f"{' or '.join(typed)} failed{place}: {error.reason.splitlines()[0]}") from error
+
+
+def _grouped(lines: Relation, ids: Table, shape: Shape) -> Query:
+    gathered = {stored: of_each_line(column) for column, stored in shape.kept_by_line.items()}
+    for fact in shape.facts:
+        gathered |= fact.gathered(Name(fact.column, "lines"), Name(fact.column, "lines"))
+    return grouped(lines, ids, shape.key_columns, gathered)
+
+
+def _facts_of_items(site: Site, tally: Table, ids: Table, shape: Shape) -> Table | None:
+    columns = [
+        aliased(aggregate, name)
+        for fact in shape.facts_kept
+        for name, aggregate in fact.gathered(Name(f"{fact.column}_low"), Name(f"{fact.column}_high")).items()
+    ]
+    facts = query("load/facts:of_items", tally=tally, spellings=ids, columns=commas(columns))
+    return site.local.make(facts) if columns else None
+
+
+def _digest(file: Path) -> str | None:
+    """A pipe can't be read again, and a database is far more than the table that was read."""
+    if not file.is_file() or kind_by_name(file) == "database":
+        return None
+    with file.open("rb") as contents:
+        return hashlib.file_digest(contents, "sha256").hexdigest()

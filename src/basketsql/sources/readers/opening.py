@@ -1,0 +1,142 @@
+"""Opens each source with the reader for its kind, which its first bytes or its name tell."""
+
+import os
+import shutil
+import sys
+from contextlib import ExitStack
+from dataclasses import replace
+from pathlib import Path
+from urllib.parse import unquote
+
+from basketsql.engines.postgres.address import Address
+from basketsql.engines.steps import Local
+from basketsql.engines.workspace import FRAME
+from basketsql.errors import InputError
+from basketsql.options.reading import SourceOptions
+from basketsql.sources.locate import STANDARD_INPUT, Sources, extension, kind_by_name
+from basketsql.sources.parts import SOURCE_FILE, Part
+from basketsql.sources.readers.delimited import DelimitedReader
+from basketsql.sources.readers.frames import frame_part
+from basketsql.sources.readers.plaintext import PlainText, as_utf8, temporary
+from basketsql.sources.readers.sheets import write_sheet
+from basketsql.sources.readers.structured import database_part, json_part, parquet_part, unfolded
+from basketsql.words import counted, listed
+
+_MAGIC = {b"PAR1": "parquet", b"PK\x03\x04": "workbook", b"\xd0\xcf\x11\xe0": "workbook"}
+_COMPRESSED = {b"\x1f\x8b": "gzip", b"\x28\xb5\x2f\xfd": "zstd"}
+_OPTIONS = {
+    "text": {"delimiter", "encoding", "header", "columns"},
+    "workbook": {"sheet", "header", "columns"},
+    "json": {"encoding"},
+    "database": {"table", "query"},
+}
+_SUBJECTS = {
+    "text": "a text file",
+    "workbook": "a workbook",
+    "json": "a JSON file",
+    "parquet": "a Parquet file",
+    "database": "a DuckDB file",
+}
+
+
+def open_parts(
+    steps: Local, sources: Sources, options: SourceOptions, notes: list[str], cleanup: ExitStack
+) -> list[Part]:
+    """`cleanup` gets what must be undone once the parts have been read."""
+    if isinstance(sources.data, Address):
+        from basketsql.sources.readers.streaming import streamed_part
+
+        return [streamed_part(steps, sources.names[0], sources.data, options)]
+    if sources.data is not None:
+        options.refuse(f"a {sources.names[0]}", *set().union(*_OPTIONS.values()))
+        cleanup.callback(steps.engine.connection.unregister, FRAME)
+        return [unfolded(steps, frame_part(steps, sources.names[0], sources.data), options)]
+    files = _files(steps, sources)
+    kinds = [_kind(name, path) for name, path in files]
+    idle = set().union(*_OPTIONS.values()).difference(*(_OPTIONS.get(kind, ()) for kind, _ in kinds))
+    options.refuse(_SUBJECTS[kinds[0][0]], *idle)
+    if sources.skipped:
+        notes.append(f"Left out {counted(len(sources.skipped), 'file')}: {listed(sources.skipped, 5)}.")
+    delimited = DelimitedReader(options, notes)
+    parts = []
+    for number, ((name, path), (kind, compression)) in enumerate(zip(files, kinds, strict=True), 1):
+        text = PlainText(steps, name, path, compression)
+        part: Part | None
+        if kind == "text":
+            part = delimited.part(as_utf8(text, options.encoding, notes), fimi=extension(path) == ".dat")
+        elif kind == "workbook":
+            sheet = PlainText(steps, name, temporary(steps, ".csv"))
+            write_sheet(name, path, options, sheet.path, notes)
+            part = delimited.part(sheet, delimiter=",")
+        elif kind == "json":
+            part = json_part(steps, name, _without_mark(as_utf8(text, options.encoding, notes)))
+        elif kind == "parquet":
+            part = parquet_part(steps, name, path)
+        else:
+            part = database_part(steps, path, options, cleanup)
+        if part:
+            parts.append(_with_constants(replace(unfolded(steps, part, options), number=number), name))
+        elif len(files) > 1:
+            notes.append(f"{name} is empty.")
+    if not parts:
+        raise InputError(f"There are no baskets: {files[0][0]} is empty.")
+    return parts
+
+
+def _files(steps: Local, sources: Sources) -> list[tuple[str, Path]]:
+    """Each file with its path below the folder that all share. Pipes are saved, to be read twice."""
+    if not sources.files:
+        if sys.stdin is None or sys.stdin.isatty():
+            raise InputError("Nothing is piped to standard input. Name a file instead of -.")
+        copy = temporary(steps, "")
+        with copy.open("wb") as target:
+            shutil.copyfileobj(sys.stdin.buffer, target)
+        return [(STANDARD_INPUT, copy)]
+    root = os.path.commonpath([file.parent for file in sources.files])
+    files = []
+    for file in sources.files:
+        path = file
+        if not file.is_file():
+            path = temporary(steps, file.suffix)
+            with file.open("rb") as pipe, path.open("wb") as target:
+                shutil.copyfileobj(pipe, target)
+        files.append((file.relative_to(root).as_posix(), path))
+    return files
+
+
+def _kind(name: str, path: Path) -> tuple[str, str]:
+    """The kind of file, and its compression."""
+    try:
+        with path.open("rb") as file:
+            start = file.read(64)
+    except OSError as error:
+        raise InputError(f"{name} can't be read: {error.strerror}") from error
+    compression = next((how for magic, how in _COMPRESSED.items() if start.startswith(magic)), "none")
+    named = kind_by_name(path) if start.strip() else "text"
+    if start[8:12] == b"DUCK":
+        return "database", compression
+    if start.startswith(b"SQLite format") or path.suffix.lower() in (".zip", ".7z", ".bz2", ".xz", ".tar"):
+        raise InputError(f"{name} is of a kind that basketsql does not read. Unpack or export it first.")
+    if start[:4] in _MAGIC:
+        return _MAGIC[start[:4]], compression
+    if named is None and start.lstrip().startswith((b'{"', b"[{", b"[[", b'["', b"[\n", b"[\r\n", b"{\n")):
+        return "json", compression
+    # Some systems save text under the name .xls.
+    return "text" if named is None or extension(path) == ".xls" else named, compression
+
+
+def _without_mark(text: PlainText) -> Path:
+    """DuckDB's JSON reader refuses a byte-order mark."""
+    with text.lines(1) as lines:
+        if not lines.buffer.read(3).startswith(b"\xef\xbb\xbf"):  # type: ignore[attr-defined]
+            return text.path
+    copy = temporary(text.steps, ".json")
+    with text.lines() as lines, copy.open("w", encoding="utf-8") as target:
+        shutil.copyfileobj(lines, target)
+    return copy
+
+
+def _with_constants(part: Part, name: str) -> Part:
+    folders = [folder.partition("=") for folder in name.split("/")[:-1]]
+    constants = {column: unquote(text) for column, equals, text in folders if equals}
+    return replace(part, constants={**constants, SOURCE_FILE: name})

@@ -1,0 +1,165 @@
+"""What Spark reads. A file's dialect and header are decided as for DuckDB, from its first lines."""
+
+import re
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass, fields, replace
+from functools import cache
+from itertools import islice
+from pathlib import Path
+from typing import cast
+from urllib.parse import unquote, urlsplit
+
+from pyspark.sql import Column, DataFrame, functions
+
+from basketsql.engines.site import Site
+from basketsql.engines.spark.cluster import Spark, columns_of, spark_errors, without_globs
+from basketsql.engines.steps import Local
+from basketsql.errors import InputError, UsageError
+from basketsql.options.reading import SourceOptions
+from basketsql.sources.locate import Sources
+from basketsql.sources.naming import Stored
+from basketsql.sources.parts import FILE_INDEX, Part
+from basketsql.sources.readers.opening import open_parts
+from basketsql.sources.readers.plaintext import PlainText, temporary
+from basketsql.sources.readers.warehouse import FILE_OPTIONS, fields_of, table_part
+from basketsql.sqltext import Query, Table, render, select
+
+_COMPRESSIONS = {"none": "", "gzip": ".gz"}
+"""Spark goes by a file's extension, and reads these without native libraries."""
+_DECOMPRESSED = (".gz", ".zst", ".bz2", ".deflate", ".snappy", ".lz4")
+
+
+def spark_parts(
+    site: Site, sources: Sources, options: SourceOptions, notes: list[str], cleanup: ExitStack
+) -> list[Part]:
+    spark, name = cast(Spark, site.steps.engine), sources.names[0]
+    if sources.files:
+        return SparkFiles(spark, site.local, notes).parts(sources, options, cleanup)
+    options.refuse("Parquet" if isinstance(sources.data, Stored) else "a DataFrame", "table", "query", *FILE_OPTIONS)
+    with spark_errors():
+        if not isinstance(sources.data, Stored):
+            return [table_part(site.steps, name, Table(spark.view(cast(DataFrame, sources.data))))]
+        rows = spark.session.read.parquet(*sources.data.urls, mergeSchema=True)
+        return [Part(name, Table(spark.view(rows)), fields_of(columns_of(rows)))]
+
+
+@dataclass(frozen=True)
+class SparkPart(Part):
+    view: Callable[[tuple[Path, ...]], Table] | None = None
+    """Reads files that are all like this one."""
+
+    def relation(self, others: Sequence[Part] = ()) -> Table:
+        assert self.view
+        return self.view(tuple(part.path for part in (self, *others) if part.path))
+
+
+@dataclass
+class SparkFiles:
+    spark: Spark
+    local: Local
+    notes: list[str]
+
+    def parts(self, sources: Sources, options: SourceOptions, cleanup: ExitStack) -> list[Part]:
+        parts: list[Part] = []
+        last = None
+        for part in open_parts(self.local, sources, options, self.notes, cleanup):
+            kind = part.reader.name if isinstance(part.reader, Query) and not part.nested else None
+            if kind == "parquet" and last and part.reads_like(last):
+                parts.append(replace(parts[-1], name=part.name, path=part.path, constants=part.constants))
+            elif kind in ("parquet", "csv"):
+                parts.append(self._parquet(part) if kind == "parquet" else self._text(part))
+            else:
+                raise UsageError(
+                    f"--engine spark can't read {part.name}. It reads Parquet, and CSV with a column for the "
+                    "basket and one for the item. Leave out --engine, or give --query."
+                )
+            last = part
+        return parts
+
+    def _parquet(self, part: Part) -> Part:
+        assert part.path
+        with spark_errors():
+            first = self.spark.session.read.parquet(_url(part.path))
+
+        def read(paths: Sequence[Path]) -> DataFrame:
+            rows = self.spark.session.read.schema(first.schema).parquet(*map(_url, paths))
+            return rows.withColumn(FILE_INDEX, _file_index(rows, paths))
+
+        return self._part(replace(part, fields=part.fields if part.is_slow else fields_of(columns_of(first))), read)
+
+    def _text(self, part: Part) -> Part:
+        assert part.path and isinstance(part.reader, Query)
+        dialect, suffix = part.reader.values, part.path.suffix
+        if part.tidied is None:
+            return self._converted(part)
+        compression = str(dialect["compression"])
+        if _COMPRESSIONS.get(compression) != (suffix if suffix in _DECOMPRESSED else ""):
+            return self._converted(part.tidied())
+        with PlainText(self.local, part.name, part.path, compression).lines() as lines:
+            top = [line.rstrip("\r\n") for line in islice(lines, int(str(dialect["skip"])) + bool(dialect["header"]))]
+
+        def read(paths: Sequence[Path]) -> DataFrame:
+            lines = self.spark.session.read.text(list(map(_url, paths)))
+            line, width = lines["value"], len(part.fields)
+            rows = lines.where((functions.trim(line) != "") & ~line.isin(top)).select(
+                _cells(line, str(dialect["delimiter"]), width).alias("cells"),
+                _file_index(lines, paths).alias(FILE_INDEX),
+            )
+            return rows.select(FILE_INDEX, *(rows["cells"][at].alias(f"column{at + 1}") for at in range(width)))
+
+        mend = part.tidied
+        return replace(self._part(part, read), tidied=lambda: self._converted(mend()))
+
+    def _converted(self, mended: Part) -> Part:
+        """What Spark can't split into lines and fields is mended on the driver, and saved as Parquet."""
+        copy = temporary(self.local, ".parquet")
+        copy = copy.rename(copy.with_name(f"mended{copy.name}"))
+        rows = self.local.render(select(mended.relation()))
+        self.local.engine.fetch(f"COPY ({rows}) TO {render(str(copy))} (FORMAT parquet)")
+        self.notes.append("The text was not all plain lines of fields, so it passed through the driver to be mended.")
+        return self._parquet(replace(mended, path=copy))
+
+    def _part(self, part: Part, read: Callable[[Sequence[Path]], DataFrame]) -> Part:
+        @cache
+        def view(paths: tuple[Path, ...]) -> Table:
+            with spark_errors():
+                return Table(self.spark.view(read(paths)))
+
+        return SparkPart(**{field.name: getattr(part, field.name) for field in fields(Part)}, view=view)
+
+
+def _url(path: Path) -> str:
+    if path.name.startswith(("_", ".")):
+        raise InputError(f"Spark takes {path.name} for a hidden file, and would skip it. Rename it.")
+    return without_globs(f"file:{path.as_posix()}")
+
+
+def _file_index(rows: DataFrame, paths: Sequence[Path]) -> Column:
+    """The place of each row's file among `paths`."""
+    if len(paths) == 1:
+        return functions.lit(0)
+    urls = {unquote(urlsplit(url).path): re.sub("^file:/+", "/", url) for url in rows.inputFiles()}
+    in_order = functions.lit([urls[path.as_posix()] for path in paths])
+    file = functions.regexp_replace(rows.metadataColumn("_metadata")["file_path"], "^file:/+", "/")
+    return functions.array_position(in_order, file) - 1
+
+
+def _cells(line: Column, delimiter: str, width: int) -> Column:
+    """A line's fields, or an error. Spark's own CSV reader lets extra fields and open quotes pass."""
+    mark = f"\\x{{{ord(delimiter):x}}}"
+    field = f' *+("[^"]*+(?:""[^"]*+)*+"|[^"{mark}][^{mark}]*+|) *+{mark}'
+    closed = functions.concat(line, functions.lit(delimiter))
+
+    def unquoted(cell: Column) -> Column:
+        inside = cell.substr(functions.lit(2), functions.length(cell) - 2)
+        return functions.when(cell.startswith('"'), functions.regexp_replace(inside, '""', '"')).otherwise(cell)
+
+    plain = functions.split(line, mark)
+    quoted = functions.transform(functions.regexp_extract_all(closed, functions.lit(field), 1), unquoted)
+    return (
+        functions.when(~functions.is_valid_utf8(line), functions.raise_error("a line is not in UTF-8"))
+        .when(~line.contains('"') & (functions.size(plain) == width), plain)
+        .when(closed.rlike(f"\\A(?>{field}){{{width}}}\\z"), quoted)
+        .otherwise(functions.raise_error("a line has an open quote, or too many or too few fields"))
+    )

@@ -1,1 +1,0 @@
-"""Sources in a warehouse. Lines are shaped and tallied there, and only their distinct spellings come to DuckDB."""

@@ -1,0 +1,68 @@
+"""Baskets and items as a result stores them, and as mining reads them."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+from basketsql.sqltext import Name, Query, Relation, Table, aliased, commas, expression, phrase, query
+
+BASKET_ITEMS = Table("basket_items")
+ITEM_NAMES = Table("item_names")
+CUSTOMER, DATE = "customer", "date"
+
+
+@dataclass(frozen=True)
+class Dataset:
+    """Each mapping leads from a stored column to the source's name for it."""
+
+    baskets: Table
+    """At the site: see sql/apriori/01_baskets.sql."""
+
+    keys: Mapping[str, str]
+    """The name is empty where baskets are numbered by row."""
+
+    items: Table
+    """item_id, item, code and lines, rarest first."""
+
+    spellings: Table
+    """spelling, label, lines and item_id."""
+
+    has_values: bool = False
+    basket_facts: Mapping[str, str] = field(default_factory=dict)
+    has_times: bool = True
+    """Whether the date is more than a day."""
+
+    item_facts: Mapping[str, str] = field(default_factory=dict)
+    facts_of_items: Table | None = None
+    """item_id, and the columns of `item_facts`."""
+
+    files: Sequence[tuple[int, str, str | None]] = ()
+    """Each file's number in `line_files`, its path and its SHA-256."""
+
+    @property
+    def key_text(self) -> object:
+        parts: list[object] = [Name(key) for key in self.keys]
+        if len(parts) > 1:
+            parts = [expression("views/baskets:key_part", value=part) for part in parts]
+        return phrase("concat_ws('|', $parts)", parts=commas(parts))
+
+    def transactions(self, items: Table) -> Query:
+        values = Name("line_values") if self.has_values else phrase("CAST([] AS DOUBLE[])")
+        return query("views/transactions", baskets=self.baskets, basket=self.key_text, line_values=values, items=items)
+
+
+def grouped(lines: Relation, spellings: Table, keys: Sequence[str], gathered: Mapping[str, object]) -> Query:
+    """Lines as baskets. `gathered` has an aggregate for each further column."""
+    columns = [Name(key, "lines") for key in keys]
+    return query(
+        "apriori/01_baskets",
+        lines=lines,
+        spellings=spellings,
+        keys=commas(columns),
+        gathered=commas([*columns, *(aliased(aggregate, name) for name, aggregate in gathered.items())]),
+        distinct_items=expression("apriori/01_baskets:distinct_items"),
+        columns=commas(map(Name, [*keys, *gathered])),
+    )
+
+
+def of_each_line(column: str) -> object:
+    return expression("apriori/01_baskets:of_each_line", value=Name(column, "lines"))

@@ -1,0 +1,21 @@
+"""Lets a file of an earlier format be read as one of today's. Temporary views hide its own; it is never written."""
+
+from basketsql.engines.steps import Local
+from basketsql.sqltext import Name, Relation, Table, query, render, select
+from basketsql.store.measures import Measures
+from basketsql.store.views import rule_views
+
+
+def from_format_1(steps: Local, depth: int) -> None:
+    baskets, holds_baskets, holds_values = steps.row(
+        select(Table("run"), map(Name, ("baskets", "holds_baskets", "holds_values")))
+    )
+    views: dict[str, Relation] = {"run": query("store/format_1:run")}
+    if holds_baskets:
+        views["basket_items"] = query("store/format_1:basket_items")
+    views |= {name: view.rows for name, view in rule_views(Measures(baskets, depth), holds_values).items()}
+    steps.execute("store/format_1", ";".join(f"CREATE TEMP VIEW {name} AS {render(views[name])}" for name in views))
+
+
+MIGRATIONS = {1: from_format_1}
+"""For each earlier format, what brings it up to today's."""

@@ -1,0 +1,63 @@
+"""Opens a result file for reading."""
+
+import os
+import tempfile
+from dataclasses import fields
+from pathlib import Path
+
+from basketsql.engines.duckdb import DuckDB
+from basketsql.engines.steps import Local, Log
+from basketsql.errors import EngineError, InputError
+from basketsql.sqltext import Name, Table, render, select
+from basketsql.store.measures import Measures
+from basketsql.store.migrate import MIGRATIONS
+from basketsql.store.schema import FORMAT_VERSION, Run, Totals
+
+
+class InUseError(InputError):
+    """Another connection has the file open for writing."""
+
+
+class Store(Local):
+    """Steps on a result, which is attached read-only as the default database.
+
+    `duckdb.connect(path)` would hand back an earlier file of that name if this process still has it open.
+    """
+
+    def __init__(self, file: Path, temporary: bool = False) -> None:
+        if not file.is_file():
+            raise InputError(f"There is no result file {file}. `basketsql mine` makes one.")
+        # DuckDB makes this folder only if a query outgrows memory, and removes it with the connection.
+        beside = not temporary and os.access(file.parent, os.W_OK)
+        spill = (file.absolute().parent if beside else Path(tempfile.gettempdir())) / f".spill-{os.urandom(8).hex()}"
+        super().__init__(DuckDB(None, spill, temp_directory=str(spill)), Log(is_kept=False))
+        self.inputs: list[Path] = []
+        """Files that were read through it, which no export may replace."""
+
+        try:
+            self._attach(file)
+        except BaseException as error:
+            self.close()
+            if not isinstance(error, EngineError):
+                raise
+            if "lock" in error.reason.replace("block", "") or "already" in error.reason:
+                raise InUseError(f"{file} is open for writing elsewhere. Close it there first.") from error
+            if "Permission denied" in error.reason:
+                raise InputError(f"{file} can't be read: permission denied.") from error
+            raise InputError(f"{file} is not a basketsql result. `basketsql mine` makes one.") from error
+
+    def _attach(self, file: Path) -> None:
+        self.execute("attach", f"ATTACH {render(str(file.absolute()))} AS result (TYPE duckdb, READ_ONLY); USE result")
+        version = self.engine.fetch("SELECT max(format_version) FROM run")[0][0]
+        if version not in (FORMAT_VERSION, *MIGRATIONS):
+            raise InputError(f"{file} was written by a later basketsql. Upgrade to read it.")
+        levels = select(Table("levels"), [field.name for field in fields(Totals)], order=Name("size"))
+        self.levels = {row[0]: Totals(*row) for row in self.fetch(levels)}
+        depth = sum(1 for level in self.levels.values() if level.frequent)
+        if version in MIGRATIONS:
+            MIGRATIONS[version](self, depth)
+        self.run = Run(*self.row(select(Table("run"), [field.name for field in fields(Run)])))
+        self.measures = Measures(self.run.baskets, depth)
+
+    def close(self) -> None:
+        self.engine.close()

@@ -1,0 +1,131 @@
+"""The tables that record a run. Each field is a column, annotated with its comment in the file."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Annotated as Column
+
+from basketsql.engines.base import ABILITIES
+from basketsql.errors import InputError
+from basketsql.words import item_set_text
+
+FORMAT_VERSION = 2
+
+
+@dataclass(frozen=True)
+class Totals:
+    """One row per size of itemset: the work that it took."""
+
+    size: Column[int, "The number of items in the level's itemsets."]
+    joined: Column[int, "Itemsets generated. FP-growth generates none after level 1."]
+    pruned: Column[int, "Of those, the ones not counted because a subset is infrequent."]
+    counted: Column[int, "Candidates counted against the baskets."]
+    frequent: Column[int, "Itemsets that reached min_count."]
+    stored: Column[int, "Rows stored during the level to record where itemsets occur."]
+    plan: Column[str, "The cover that the run counted with: lists, bitmaps or tree."]
+    seconds: Column[float, "Elapsed time."]
+
+
+@dataclass(frozen=True)
+class Facts:
+    """What is kept besides the items."""
+
+    customer_column: Column[str | None, "The source's column that is the customer."]
+    date_column: Column[str | None, "The source's column that is the date."]
+    basket_columns: Column[list[str], "The kept columns that are facts about a basket."]
+    item_columns: Column[list[str], "The kept columns that are facts about an item."]
+
+
+@dataclass(frozen=True)
+class Run(Facts):
+    """One row: what was mined, from what, and how."""
+
+    format_version: Column[int, "The version of this file's layout."]
+    sources: Column[list[str], "The files or tables that were read."]
+    layout: Column[str, "long, basket, onehot or table."]
+    columns_chosen: Column[str, "How the source was understood."]
+    lines_read: Column[int, "Input rows: lines_used + lines_dropped."]
+    lines_used: Column[int, "Rows that went into baskets, repeats included."]
+    lines_dropped: Column[int, "Rows left out, for any of the reasons that have a column here."]
+    lines_filtered: Column[int, "Rows that failed --where."]
+    lines_no_key: Column[int, "Rows with an empty basket key."]
+    lines_no_item: Column[int, "Rows with no item."]
+    lines_unmatched: Column[int, "Rows with no match in --lookup."]
+    lines_repeated: Column[int, "Times that an item was in its basket already; it counts once."]
+    baskets: Column[int, "The number of baskets, to which every support refers."]
+    items: Column[int, "The number of distinct items."]
+    itemsets: Column[int, "The number of frequent itemsets."]
+    rules: Column[int, "The number of rules."]
+    min_count: Column[int, "The fewest baskets that a frequent itemset is in."]
+    min_support: Column[float, "The support asked for; otherwise min_count as a share of the baskets."]
+    support_chosen: Column[bool, "Whether basketsql chose the support."]
+    min_confidence: Column[float, "The lowest confidence of a stored rule."]
+    min_lift: Column[float | None, "The lowest lift of a stored rule; null for no limit."]
+    max_size: Column[int | None, "The most items in an itemset; null for no limit."]
+    max_consequent: Column[int | None, "The most items in a consequent; null for no limit."]
+    no_rules: Column[bool, "Whether only itemsets were asked for."]
+    if_items: Column[list[str], "Items that every antecedent holds."]
+    then_items: Column[list[str], "Items that every consequent holds."]
+    with_items: Column[list[str], "Items that every itemset holds."]
+    without_items: Column[list[str], "Items that no itemset holds."]
+    algorithm: Column[str, "The algorithm that found the itemsets."]
+    plan: Column[str, "The cover that the run counted with: lists, bitmaps or tree."]
+    engine: Column[str, "Where it counted: duckdb, spark or postgres."]
+    holds_baskets: Column[bool, "Whether this file has the relations transactions and baskets."]
+    holds_values: Column[bool, "Whether it has each line's --value."]
+    settings: Column[str, "The options that were given, as JSON."]
+    notes: Column[list[str], "What the summary pointed out about the data."]
+    advice: Column[str | None, "With no rules: which threshold to lower, and to what."]
+    seconds: Column[float, "Elapsed time."]
+    finished_at: Column[datetime | None, "When the run ended, in UTC."]
+
+    @property
+    def dropped(self) -> dict[str, int]:
+        """The lines dropped, for each reason that occurred."""
+        counts = {
+            "filtered": self.lines_filtered,
+            "no key": self.lines_no_key,
+            "no item": self.lines_no_item,
+            "unmatched": self.lines_unmatched,
+        }
+        return {reason: lines for reason, lines in counts.items() if lines}
+
+    @property
+    def required_items(self) -> list[str]:
+        """The search went through only the baskets that hold these."""
+        return sorted({*self.if_items, *self.then_items, *self.with_items})
+
+    @property
+    def item_scope(self) -> str:
+        """The item filters of `mine`, as words to follow "only rules"; empty if there were none."""
+        filters = {
+            "with {} under “if”": self.if_items,
+            "with {} under “then”": self.then_items,
+            "with {}": self.with_items,
+            "without {}": self.without_items,
+        }
+        return " and ".join(words.format(item_set_text(items)) for words, items in filters.items() if items)
+
+    @property
+    def why_no_rules(self) -> str | None:
+        if self.no_rules:
+            return "This result was mined with --no-rules. `basketsql itemsets` lists what it holds."
+        return None if self.rules else f"Mining found no rules. {self.advice or ''}".strip()
+
+    @property
+    def joins(self) -> bool:
+        """Whether candidates came from joining and pruning itemsets. Otherwise they came from the baskets."""
+        return self.algorithm in ("apriori", "apriori-tid")
+
+    def has_candidates(self, size: int) -> bool:
+        """Whether a level's candidates can be worked out again."""
+        return self.holds_baskets or (self.joins if size > 1 else not self.required_items)
+
+    @property
+    def why_no_baskets(self) -> str:
+        if ABILITIES[self.engine].holds_baskets:
+            return "--no-baskets left them out of this result. Mine again without it."
+        return f"they stayed in the warehouse ({self.engine}), where this result was mined. Query them there."
+
+    def need_baskets(self, action: str) -> None:
+        if not self.holds_baskets:
+            raise InputError(f"{action} needs the baskets, and {self.why_no_baskets}")

@@ -1,0 +1,91 @@
+"""The public views of a result file."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+
+from basketsql.sqltext import Name, Relation, Table, aliased, commas, phrase, query, select
+from basketsql.store.dataset import CUSTOMER, DATE, ITEM_NAMES, Dataset
+from basketsql.store.measures import COLUMNS, MEASURES, RULE_ID, RULE_KEYS, RULES, TESTS, VALUE, Measures, declared
+
+_FACTS = {CUSTOMER: "Who bought the basket.", DATE: "The earliest date on the basket's lines."}
+_RULE_VIEWS = {
+    "rules": ("One row per rule: antecedent ⇒ consequent.", ()),
+    "rule_measures": ("One row per rule, with further measures. One that would be 0/0 is null.", MEASURES),
+    "rule_tests": ("One row per rule, with its significance and redundancy.", TESTS),
+    "rule_values": ("One row per rule, with what its items earned.", VALUE),
+}
+
+
+@dataclass(frozen=True)
+class View:
+    rows: Relation
+    meaning: str = ""
+    """The engine's own views have none."""
+
+    columns: Mapping[str, str] | None = None
+    """The meaning of each."""
+
+
+def rule_views(measures: Measures, has_values: bool) -> dict[str, View]:
+    """Each comes after those that it reads."""
+    views = {RULE_KEYS.name: View(query("views/rule_keys"))}
+    for name, (meaning, added) in _RULE_VIEWS.items():
+        columns = {column: COLUMNS[column].meaning for column in (*RULES, *added)}
+        columns[RULE_ID] = "The rule's number in this file, by which the views of rules join."
+        rows = measures.added(Table("rules"), added) if added else select(measures.of(RULE_KEYS, ()), columns)
+        if has_values or added != VALUE:
+            views[name] = View(rows, meaning, columns)
+    return views
+
+
+def item_views(dataset: Dataset, baskets: int) -> dict[str, View]:
+    names = dict(
+        zip(dataset.item_facts, _free(dataset.item_facts.values(), [*_meanings("items"), "item_id"]), strict=True)
+    )
+    facts = select(
+        Table("item_facts") if names else ITEM_NAMES, ["item_id", *(aliased(Name(c), names[c]) for c in names)]
+    )
+    columns = _meanings("items") | dict.fromkeys(names.values(), "A kept fact about the item, as in the source.")
+    itemsets = query("views/itemsets", lattice=Table("lattice"), baskets=baskets)
+    return {
+        "items": View(query("views/items", facts=facts, baskets=baskets), "One row per item, rare ones too.", columns),
+        "itemsets": View(itemsets, "One row per frequent itemset.", _meanings("itemsets")),
+        "subsets": View(query("views/subsets")),
+    }
+
+
+def basket_views(dataset: Dataset) -> dict[str, View]:
+    """A fact that is a part of the key is shown once."""
+    keys = {column: name for column, name in dataset.keys.items() if name}
+    facts = {column: name for column, name in dataset.basket_facts.items() if name not in keys.values()}
+    own = _meanings("baskets")
+    names = dict(zip([*keys, *facts], _free([*keys.values(), *facts.values()], own), strict=True))
+
+    def shown(column: str) -> object:
+        is_day = column == DATE and not dataset.has_times
+        return aliased(phrase("CAST($date AS DATE)", date=Name(column)) if is_day else Name(column), names[column])
+
+    columns = [*map(shown, keys), aliased(phrase("len(baskets.items)"), "size"), *map(shown, facts)]
+    own |= {names[key]: "A column of the basket's key, as in the source." for key in keys}
+    own |= {names[fact]: _FACTS.get(fact, "A kept fact about the basket, as in the source.") for fact in facts}
+    baskets = query("views/baskets", basket=dataset.key_text, columns=commas(columns))
+    lines = dataset.transactions(ITEM_NAMES)
+    return {
+        "transactions": View(lines, "One row per basket and item in it, rare items too.", _meanings("transactions")),
+        "baskets": View(baskets, "One row per basket, empty ones too.", own),
+    }
+
+
+def _meanings(file: str) -> dict[str, str]:
+    return {name: measure.meaning for name, measure in declared(file).items()}
+
+
+def _free(names: Iterable[str], own: Iterable[str]) -> list[str]:
+    """The source's names, with _key added to any that the view already has."""
+    taken, free = {*own, ""}, []
+    for name in names:
+        while name.lower() in taken:
+            name += "_key"
+        taken.add(name.lower())
+        free.append(name)
+    return free

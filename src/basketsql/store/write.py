@@ -1,0 +1,86 @@
+"""Writes a result file: the items, the lattice with its names, and last the record of the run and the views."""
+
+import inspect
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import fields
+from datetime import datetime
+from typing import Annotated, Any, get_args
+
+from basketsql.engines.duckdb import DuckDB
+from basketsql.engines.steps import Local, Step
+from basketsql.sqltext import Name, Table, aliased, query, render, row_count, select, union_all
+from basketsql.store.dataset import ITEM_NAMES, Dataset
+from basketsql.store.measures import Measures
+from basketsql.store.schema import Run, Totals
+from basketsql.store.views import basket_views, item_views, rule_views
+
+LATTICE = Table("lattice")
+RULE_IDS = Table("rule_ids")
+_TYPES: dict[object, str] = {int: "BIGINT", float: "DOUBLE", str: "VARCHAR", bool: "BOOLEAN", datetime: "TIMESTAMP"}
+_TYPES |= {kind | None: _TYPES[kind] for kind in (int, float, str, datetime)} | {list[str]: "VARCHAR[]"}
+_SMALL = ("size", "step", "level")
+
+
+def store_items(local: Local, dataset: Dataset, with_baskets: bool) -> None:
+    """With the baskets go the spellings and the files, which adding lines to them needs."""
+    local.make(select(dataset.items), ITEM_NAMES)
+    if dataset.facts_of_items:
+        local.make(select(dataset.facts_of_items, ["item_id", *dataset.item_facts]), Table("item_facts"))
+    if with_baskets:
+        local.make(select(dataset.spellings), Table("spellings"))
+        local.engine.upload(Table("files"), {"file": "INTEGER", "path": "VARCHAR", "sha256": "VARCHAR"}, dataset.files)
+    local.drop(dataset.spellings, dataset.facts_of_items)
+
+
+def store_supports(local: Local, item_counts: Table) -> None:
+    local.make(select(item_counts, [aliased(Name("item"), "item_id"), "support_count"]), Table("item_supports"))
+
+
+def store_lattice(local: Local, levels: Sequence[Table], required: list[str]) -> int:
+    """Returns the number of listed itemsets. Names are an ENUM, which sorts and writes far faster than text."""
+    names = query("store/lattice:item_name", items=levels[0])
+    local.execute(names.file, f"CREATE TYPE item_name AS ENUM {render(names)}")
+    named = [local.make(query("store/lattice:named_items", items=levels[0]))]
+    for frequent in levels[1:]:
+        if frequent.rows:
+            named.append(local.make(query("store/lattice:named", frequent=frequent, parents=named[-1], items=named[0])))
+    lattice = local.make(query("store/lattice:lattice", named=union_all(named), required=required), LATTICE)
+    local.drop(*named)
+    return local.row(row_count(select(lattice, where=Name("listed"))))[0] if required else lattice.rows
+
+
+def finish(engine: DuckDB, dataset: Dataset, run: Run, levels: Sequence[Totals], steps: Sequence[Step]) -> None:
+    engine.fetch("BEGIN")
+    position = {"step": Annotated[int, "The statement's position in the run."]}
+    statements = [
+        *_table(engine, "run", Run, [vars(run)]),
+        *_table(engine, "levels", Totals, [vars(level) for level in levels]),
+        *_table(engine, "steps", Step, [{"step": at, **vars(step)} for at, step in enumerate(steps, 1)], **position),
+    ]
+    measures = Measures(run.baskets, depth=sum(1 for level in levels if level.frequent))
+    views = item_views(dataset, run.baskets) | rule_views(measures, run.holds_values)
+    for name, view in (views | (basket_views(dataset) if run.holds_baskets else {})).items():
+        statements.append(f"CREATE VIEW {name} AS {render(view.rows)}")
+        statements += _comments("VIEW", name, view.meaning, view.columns) if view.columns else ()
+    engine.fetch(";".join([*statements, "COMMIT"]))
+    engine.create("contents", render(query("store/catalog:contents")))
+    # Closing would write the file too, but would not report a full disk.
+    engine.fetch("CHECKPOINT")
+
+
+def _table(
+    engine: DuckDB, name: str, kind: Any, rows: Sequence[Mapping[str, object]], **first: object
+) -> Iterator[str]:
+    """Stores rows of a dataclass whose fields are annotated, and returns the statements that comment on them."""
+    hints = (
+        first | inspect.get_annotations(kind) | {each.name: each.type for each in fields(kind)}
+    )  # Inherited ones last.
+    columns = {column: get_args(hint) for column, hint in hints.items()}
+    types = {column: "INTEGER" if column in _SMALL else _TYPES[hint] for column, (hint, _) in columns.items()}
+    engine.upload(Table(name), types, [tuple(row[column] for column in columns) for row in rows])
+    return _comments("TABLE", name, kind.__doc__, {column: meaning for column, (_, meaning) in columns.items()})
+
+
+def _comments(kind: str, relation: str, meaning: str, columns: Mapping[str, str]) -> Iterator[str]:
+    yield f"COMMENT ON {kind} {relation} IS {render(meaning)}"
+    yield from (f"COMMENT ON COLUMN {render(Name(name, relation))} IS {render(columns[name])}" for name in columns)
