@@ -10,6 +10,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import duckdb
 import pytest
 
 import basketsql
@@ -48,7 +49,7 @@ def test_examples_run(page, fixtures):
                 assert result.connection.execute(code).fetchall(), f"no rows from {code}"
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", [*PAGES, ROOT / "sql/README.md"], ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
     targets = re.findall(r"\]\((?!https?:|#)([^)#]+)", page.read_text(encoding="utf-8"))
     assert [target for target in targets if not (page.parent / target).exists()] == []
@@ -63,3 +64,18 @@ def test_the_reference_names_every_option():
 def test_the_shop_fixture_comes_from_its_generator(fixtures):
     made = subprocess.run([sys.executable, fixtures / "make_shop.py"], capture_output=True, check=True).stdout
     assert made == (fixtures / "shop.csv").read_bytes()
+
+
+def test_the_tables_of_the_worked_example_are_those_that_the_steps_make():
+    page = ROOT / "sql/README.md"
+    test_examples_run(page, ROOT / "fixtures")
+    replayed = duckdb.connect()
+    replayed.execute(Path("five.sql").read_text(encoding="utf-8"))
+    replayed.execute("ATTACH 'five.rules.duckdb' AS stored (READ_ONLY); CREATE VIEW rules AS FROM stored.rules")
+    tables = re.findall(r"(?m)^`([\w.]+)`\n\n((?:\|.*\n)+)", page.read_text(encoding="utf-8"))
+    assert len(tables) == 8
+    for name, table in tables:
+        heading, _, *rows = ([cell.strip() for cell in line.split("|")[1:-1]] for line in table.splitlines())
+        columns = [f"{'list_sort' * (column == 'items')}({column})::VARCHAR" for column in heading if column != "is"]
+        found = replayed.sql(f"SELECT {', '.join(columns)} FROM {name}").fetchall()
+        assert sorted(found) == sorted(tuple(row[: len(columns)]) for row in rows), name
