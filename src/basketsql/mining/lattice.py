@@ -63,11 +63,11 @@ class Lattice:
     def subsets(self, size: int) -> Table:
         level = self.levels[size - 1]
         if level.subsets is None and size == 1:
-            level.subsets = self.steps.make(query("apriori/07_subsets:of_items", items=level.frequent), "subsets")
+            level.subsets = self.steps.make(query("apriori/07_subsets:of_items", items=level.frequent), "item_subsets")
         elif level.subsets is None:
-            level.subsets = self.find_subsets(level.frequent, size)
+            level.subsets = self.find_subsets(level.frequent, size, f"size_{size}_subsets")
         return level.subsets
 
-    def find_subsets(self, itemsets: Table, size: int) -> Table:
+    def find_subsets(self, itemsets: Table, size: int, stem: str = "subsets") -> Table:
         below = {"subsets": self.subsets(size - 1), "frequent": self.levels[size - 2].frequent}
-        return self.steps.make(query("apriori/07_subsets", itemsets=itemsets, **below))
+        return self.steps.make(query("apriori/07_subsets", itemsets=itemsets, **below), stem)
