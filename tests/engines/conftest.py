@@ -50,6 +50,10 @@ class Server:
     def url(self):
         return f"postgresql://analyst:{PASSWORD}@127.0.0.1:{self.port}/postgres"
 
+    @property
+    def keywords(self):
+        return f"host=127.0.0.1 port={self.port} dbname=postgres user=analyst password={PASSWORD}"
+
     def store(self, rows, name=None):
         """Text gets a collation that ignores case and accents, which must change nothing."""
         name = name or f"lines_{next(numbers)}"
@@ -62,14 +66,18 @@ class Server:
         return f"sales.{name}"
 
 
+def free_port():
+    with closing(socket.create_server(("127.0.0.1", 0))) as free:
+        return free.getsockname()[1]
+
+
 @pytest.fixture(scope="session")
 def server(absent):
     found = sorted(Path("/usr/lib/postgresql").glob("*/bin/initdb")) or [shutil.which("initdb")]
     if not found[-1]:
         absent("PostgreSQL is not installed")
     user = "postgres" if os.geteuid() == 0 else None
-    with closing(socket.create_server(("127.0.0.1", 0))) as free:
-        port = free.getsockname()[1]
+    port = free_port()
     with tempfile.TemporaryDirectory() as folder:
         if user:
             shutil.chown(folder, user)
@@ -87,6 +95,28 @@ def server(absent):
                 yield Server(admin, port)
         finally:
             run("pg_ctl", "-m", "immediate", "-w", "stop")
+
+
+@pytest.fixture
+def pooled(server, absent):
+    """The URL of a PgBouncer in transaction mode, whose clients all share one connection to the server."""
+    program = shutil.which("pgbouncer") or shutil.which("pgbouncer", path="/usr/sbin")
+    if not program:
+        absent("PgBouncer is not installed")
+    port, user = free_port(), "postgres" if os.geteuid() == 0 else None
+    with tempfile.NamedTemporaryFile("w", suffix=".ini") as settings:
+        settings.write(
+            f"[databases]\npostgres = {server.keywords}\n[pgbouncer]\nlisten_addr = 127.0.0.1\nlisten_port = {port}\n"
+            "unix_socket_dir =\nauth_type = any\npool_mode = transaction\ndefault_pool_size = 1\n"
+        )
+        settings.flush()
+        Path(settings.name).chmod(0o644)
+        with subprocess.Popen([program, settings.name], user=user, stderr=subprocess.PIPE, text=True) as process:
+            try:
+                assert any("process up" in line for line in process.stderr)
+                yield f"postgresql://analyst@127.0.0.1:{port}/postgres"
+            finally:
+                process.kill()
 
 
 @pytest.fixture(scope="session")

@@ -1,6 +1,10 @@
 """What is refused before any engine starts."""
 
+from pathlib import Path
+
 import pytest
+
+import basketsql
 
 NOWHERE = "postgresql://%2Fno-such-folder/db"
 """The path of a socket that does not exist."""
@@ -30,7 +34,9 @@ def test_an_option_that_an_engine_cannot_honour_is_refused_by_name(run, engine, 
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        (["--engine", "password=hunter2", "--table", "t"], "--engine is duckdb, spark or"),
+        (["--engine", "analyst:hunter2", "--table", "t"], "--engine is duckdb, spark or"),
+        (["--engine", "password=hunter2", "--table", "t"], "malformed"),
+        (["host=/no-such-folder", "password=hunter2"], "can't be combined"),
         (["--engine", "spark"], "--table NAME or --query SQL"),
         ([NOWHERE], "--table NAME or --query SQL"),
         (["--engine", NOWHERE, "lines.csv"], "in place of a source"),
@@ -45,3 +51,15 @@ def test_wrong_usage(run, arguments, message):
     assert refused.exit_code == 2
     assert message in refused.stderr
     assert "hunter2" not in refused.output
+
+
+@pytest.mark.parametrize("source", ["host=web1", "host=web1/lines.csv", "host=*/lines.csv"])
+def test_the_folder_of_a_partition_is_no_address(source):
+    Path("host=web1").mkdir()
+    Path("host=web1/lines.csv").write_text("basket,item\n1,tea\n1,jam\n2,tea\n")
+    assert basketsql.mine(source, basket="basket", item="item").run.baskets == 2
+
+
+def test_an_address_in_place_of_a_result_is_not_repeated(run):
+    refused = run("rules", "host=/no-such-folder password=hunter2")
+    assert (refused.exit_code, "hunter2" in refused.output) == (1, False)

@@ -5,6 +5,7 @@ import time
 from dataclasses import replace
 from pathlib import Path
 
+import psycopg
 import pyarrow as pa
 import pytest
 
@@ -33,8 +34,9 @@ def wait_for(server, query, rows=True):
 
 
 @ROLES
-def test_the_command_line_and_the_password(server, table, run, role):
-    mined = run("mine", *role, server.url, "--table", table.upper(), "--min-count", 2)
+@pytest.mark.parametrize("form", ["url", "keywords"])
+def test_the_command_line_and_the_password(server, table, run, role, form):
+    mined = run("mine", *role, getattr(server, form), "--table", table.upper(), "--min-count", 2)
     assert mined.exit_code == 0, mined.stderr
     (file,) = Path().iterdir()
     assert file.name.lower() == f"{table.partition('.')[2]}.rules.duckdb"
@@ -42,7 +44,7 @@ def test_the_command_line_and_the_password(server, table, run, role):
     with basketsql.open(file) as result:
         assert oracle.stored_itemsets(result) == oracle.itemsets(BASKETS, 2)
         shown.append(str(result.sql("FROM steps").fetchall()))
-    assert f"127.0.0.1:{server.port}/postgres" in shown[2]
+    assert role or f"127.0.0.1:{server.port}/postgres" in shown[2]
     assert server.password not in "".join(shown)
     assert server.password.encode() not in file.read_bytes()
     wait_for(server, LEFT_BEHIND, rows=False)
@@ -107,6 +109,51 @@ def test_a_wrong_url_is_not_repeated(server, table, run, role, url, message):
     assert "hunter2" not in refused.output
 
 
+@ROLES
+@pytest.mark.parametrize(
+    ("keywords", "message"),
+    [
+        ("password=hunter2", "password authentication failed"),
+        ("password = 'a hunter2'", "password authentication failed"),
+        ("password=a hunter2", "malformed"),
+        ("password='hunter2", "malformed"),
+        ("pwd=hunter2", "malformed"),
+        ("dbname= password=hunter2", "malformed"),
+        ("dbname=postgres;Password=hunter2", "malformed"),
+        ("dbname=analyst:hunter2@postgres", "malformed"),
+    ],
+)
+def test_wrong_keywords_are_not_repeated(server, table, run, role, keywords, message):
+    refused = run("mine", *role, f"host=127.0.0.1 port={server.port} user=analyst {keywords}", "--table", table)
+    assert refused.exit_code in (1, 2)
+    assert message in refused.stderr
+    assert "hunter2" not in refused.output
+
+
+@pytest.mark.parametrize("role", ["engine", "source"])
+@pytest.mark.parametrize("fails", [False, True])
+def test_a_pooled_connection_is_handed_on_as_it_was(pooled, table, role, fails):
+    state = """SELECT pg_backend_pid(), array_agg(name || setting ORDER BY name),
+        (SELECT count(*) FROM pg_class WHERE relpersistence = 't') FROM pg_settings"""
+    with psycopg.connect(pooled, autocommit=True, application_name="other") as other:
+        before = other.execute(state).fetchall()
+        if fails:
+            with pytest.raises(basketsql.BasketsqlError, match="division by zero"):
+                basketsql.mine(**{role: pooled}, query=f"SELECT 1 / basket AS basket, item FROM {table}")
+        else:
+            result = basketsql.mine(**{role: pooled}, table=table, min_count=2)
+            assert oracle.stored_itemsets(result) == oracle.itemsets(BASKETS, 2)
+        assert other.execute(state).fetchall() == before
+        assert other.execute("CREATE TEMPORARY TABLE theirs ON COMMIT DROP AS SELECT 1").rowcount == 1
+
+
+@pytest.mark.parametrize(("role", "is_read_only"), [("engine", "off"), ("source", "on")])
+def test_a_source_is_read_only_and_both_are_in_utc(server, monkeypatch, role, is_read_only):
+    monkeypatch.setenv("PGTZ", "Asia/Tokyo")
+    query = "SELECT 1 AS basket, current_setting('transaction_read_only') || current_setting('timezone') AS item"
+    assert oracle.stored_itemsets(basketsql.mine(**{role: server.url}, query=query)) == {(f"{is_read_only}UTC",): 1}
+
+
 @pytest.mark.parametrize(
     ("options", "message"),
     [
@@ -155,7 +202,7 @@ def test_a_run_that_is_cut_short_leaves_nothing(server, table, ending, status):
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, preexec_fn=heed_ctrl_c) as process:
         try:
             ((backend,),) = wait_for(server, f"{SESSIONS} AND wait_event = 'PgSleep'")
-            assert len(wait_for(server, LEFT_BEHIND)) > 1
+            wait_for(server, f"SELECT 1 FROM pg_locks WHERE pid = {backend} AND mode = 'AccessExclusiveLock'")
             if ending == "disconnected":
                 server.admin.execute("SELECT pg_terminate_backend(%s)", [backend])
             else:

@@ -1,4 +1,7 @@
-"""PostgreSQL. Scratch tables are temporary, so the server drops them however the session ends."""
+"""PostgreSQL. A run is one transaction, which is never committed.
+
+So its settings and its scratch tables end with it, even where a pooler hands the connection on to someone else.
+"""
 
 import secrets
 from collections.abc import Iterator
@@ -7,6 +10,7 @@ from glob import escape
 from typing import Any
 
 import psycopg
+from psycopg.pq import TransactionStatus
 
 from basketsql.engines.base import Row
 from basketsql.engines.duckdb import DuckDB
@@ -17,11 +21,12 @@ from basketsql.sqltext import Dialect, render
 
 OLDEST = 14
 SETTINGS = """
-    SET standard_conforming_strings = on; SET datestyle = 'ISO'; SET extra_float_digits = 1; SET jit = off;
-    SELECT set_config(name, '64MB', false) FROM pg_settings WHERE name = 'work_mem' AND source = 'default'
+    SET LOCAL standard_conforming_strings = on; SET LOCAL datestyle = 'ISO'; SET LOCAL timezone = 'UTC';
+    SET LOCAL extra_float_digits = 1; SET LOCAL jit = off;
+    SELECT set_config(name, '64MB', true) FROM pg_settings WHERE name = 'work_mem' AND source = 'default'
 """
 # Otherwise a statement runs on after its client is killed. A server on Windows refuses it.
-WATCH_CLIENT = "SET client_connection_check_interval = '1s'"
+WATCH_CLIENT = "SET LOCAL client_connection_check_interval = '1s'"
 TYPE_NAMES = """
     SELECT kind.oid, coalesce(element.typname, kind.typname), element.oid IS NOT NULL
     FROM pg_type AS kind LEFT JOIN pg_type AS element ON element.oid = kind.typelem AND kind.typcategory = 'A'
@@ -61,10 +66,9 @@ class Postgres:
             self.connection.close()
             raise EngineError(f"{address} is in {encoding}, and --engine needs UTF8. Give the URL as the source.")
         with _translated_errors():
+            self.connection.execute("BEGIN READ ONLY" if read_only else "BEGIN")
             self.connection.execute(SETTINGS)
-            if read_only:
-                self.connection.execute("SET default_transaction_read_only = on")
-        with suppress(psycopg.Error):
+        with suppress(psycopg.Error), self.connection.transaction():  # A savepoint, so that a refusal aborts nothing.
             self.connection.execute(WATCH_CLIENT)
 
     def create(self, table: str, query: str) -> int:
@@ -73,11 +77,13 @@ class Postgres:
         return rows
 
     def fetch(self, query: str) -> list[Row]:
-        return self._execute(query).fetchall()
+        """A savepoint lets a run go on after a failed read. Writes get none, as many would slow the server."""
+        with _translated_errors(), self.connection.transaction():
+            return self._execute(query).fetchall()
 
     def columns(self, query: str) -> list[tuple[str, str]]:
-        described = self._execute(f"SELECT * FROM ({query}) AS described LIMIT 0").description or []
-        with _translated_errors():
+        with _translated_errors(), self.connection.transaction():
+            described = self._execute(f"SELECT * FROM ({query}) AS described LIMIT 0").description or []
             found = self.connection.execute(TYPE_NAMES, [[column.type_code for column in described]]).fetchall()
         types = {oid: TYPES.get(name, "VARCHAR") + "[]" * is_array for oid, name, is_array in found}
         return [(column.name, types[column.type_code]) for column in described]
@@ -111,12 +117,14 @@ class Postgres:
         return count
 
     def drop(self, table: str) -> None:
-        if not self.connection.closed:
+        """After a failure the transaction takes no statement, and its end drops everything."""
+        if self.connection.info.transaction_status == TransactionStatus.INTRANS:
+            self._execute(f"TRUNCATE {table}")  # DROP alone would free the disk only when the transaction ends.
             self._execute(f"DROP TABLE {table}")
 
     def close(self) -> None:
         with suppress(psycopg.Error):
-            self.connection.execute("DISCARD TEMP")  # The server would too, but only after we have gone.
+            self.connection.execute("ROLLBACK")  # The server would too, but only after we have gone.
         self.connection.close()
 
     def _execute(self, statement: str) -> psycopg.Cursor[Any]:
