@@ -14,7 +14,7 @@ check: lint quick
 quick: .venv/installed-test
 	$(BIN)/pytest --numprocesses 2 -m 'not slow'
 
-test: .venv/installed-test .venv/duckdb-1.4
+test: .venv/installed-test .venv/duckdb-1.4.0
 	$(BIN)/pytest --numprocesses 2 --dist loadgroup
 
 lint: .venv/installed-test .venv/installed-lint
@@ -42,5 +42,5 @@ $(BIN)/python:
 	touch $@
 
 # The oldest client that result files are promised to open in.
-.venv/duckdb-1.4: | $(BIN)/python
-	$(PIP) --no-deps --target $@ duckdb==1.4.5
+.venv/duckdb-1.4.0: | $(BIN)/python
+	$(PIP) --no-deps --target $@ duckdb==1.4.0

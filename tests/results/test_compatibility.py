@@ -29,7 +29,7 @@ print(json.dumps([duckdb.__version__, rows], default=str))
 
 
 def read(way, **environment):
-    command = [sys.executable, "-c", READ, way, *PUBLIC]
+    command = [sys.executable, "-c", READ, way, *PUBLIC, "rule_values"]
     output = subprocess.run(command, env=os.environ | environment, stdout=subprocess.PIPE, check=True).stdout
     return json.loads(output, parse_float=lambda text: round(float(text), 9))
 
@@ -41,12 +41,12 @@ def shop(fixtures):
 
 
 @pytest.mark.parametrize("way", ["direct", "attach"])
-def test_duckdb_1_4_reads_every_relation(shop, absent, way):
-    folder = Path(sys.prefix) / "duckdb-1.4"
+def test_duckdb_1_4_0_reads_every_relation(shop, absent, way):
+    folder = Path(sys.prefix) / "duckdb-1.4.0"
     if not folder.is_dir():
-        absent(f"DuckDB 1.4.5 is not in {folder}; `make test` puts it there")
+        absent(f"DuckDB 1.4.0 is not in {folder}; `make test` puts it there")
     version, rows = read(way, PYTHONPATH=str(folder))
-    assert version == "1.4.5"
+    assert version == "1.4.0"
     assert all(rows.values())
     assert rows == read("direct")[1]
 

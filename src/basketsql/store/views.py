@@ -1,9 +1,9 @@
 """The public views of a result file."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from basketsql.sqltext import Name, Relation, Table, aliased, commas, phrase, query, select
+from basketsql.sqltext import DUCKDB, Joined, Name, Query, Relation, Table, aliased, commas, phrase, query, select
 from basketsql.store.dataset import CUSTOMER, DATE, ITEM_NAMES, Dataset
 from basketsql.store.measures import COLUMNS, MEASURES, RULE_ID, RULE_KEYS, RULES, TESTS, VALUE, Measures, declared
 
@@ -34,8 +34,31 @@ def rule_views(measures: Measures, has_values: bool) -> dict[str, View]:
         columns[RULE_ID] = "The rule's number in this file, by which the views of rules join."
         rows = measures.added(Table("rules"), added) if added else select(measures.of(RULE_KEYS, ()), columns)
         if has_values or added != VALUE:
-            views[name] = View(rows, meaning, columns)
+            views |= _unnested(name, View(rows, meaning, columns))
     return views
+
+
+def _unnested(name: str, view: View) -> dict[str, View]:
+    """DuckDB 1.4.0 and 1.4.1 see a stored view's WITH only at its top, so each inner one becomes a view of its own."""
+    views: dict[str, View] = {}
+
+    def emptied(outer: Query) -> Query:
+        return replace(outer, values={hole: lifted(value) for hole, value in outer.values.items()})
+
+    def lifted(value: object) -> object:
+        if isinstance(value, Joined):
+            return replace(value, parts=[lifted(part) for part in value.parts])
+        if not isinstance(value, Query):
+            return value
+        inner = emptied(value)
+        if not inner.statement(DUCKDB).startswith("WITH"):
+            return inner
+        part = f"part_{len(views) + 1}_of_{name}"
+        views[part] = View(inner)
+        return select(Table(part))
+
+    rows = emptied(view.rows) if isinstance(view.rows, Query) else view.rows
+    return views | {name: replace(view, rows=rows)}
 
 
 def item_views(dataset: Dataset, baskets: int) -> dict[str, View]:
