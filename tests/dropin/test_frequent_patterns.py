@@ -303,3 +303,10 @@ def test_budgets(monkeypatch):
     monkeypatch.setattr(splitting, "MAX_RULES", 11)
     with pytest.raises(BudgetError, match="over 11 rules"):
         ours.association_rules(table(*((items, 1) for size in (1, 2, 3) for items in combinations("abc", size))))
+
+
+@pytest.mark.parametrize("support_only", [False, True])
+def test_itemsets_reloaded_from_csv_are_called_strings(support_only):
+    pd.DataFrame({"support": [0.5], "itemsets": [frozenset("a")]}).to_csv("itemsets.csv")
+    with pytest.raises(ValueError, match=r"holds strings, such as \"frozenset\(\{'a'\}\)\""):
+        ours.association_rules(pd.read_csv("itemsets.csv"), support_only=support_only)

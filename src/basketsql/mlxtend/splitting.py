@@ -110,6 +110,11 @@ class Splitter:
 
 
 def _supports(frame: pd.DataFrame) -> dict[frozenset[Hashable], float]:
+    if texts := [itemset for itemset in frame["itemsets"].tolist() if isinstance(itemset, str)]:
+        raise FrameError(
+            f"'itemsets' holds strings, such as {texts[0]!r}, where it needs sets. A CSV file turns sets into strings: "
+            "save the frame with to_pickle, or turn each string back into a frozenset."
+        )
     try:
         supports = frame["support"].to_numpy(float, na_value=np.nan)
         by_itemset = dict(zip(map(frozenset, frame["itemsets"].tolist()), supports.tolist(), strict=True))
