@@ -68,7 +68,7 @@ def test_each_option_of_a_command_is_a_typed_and_described_parameter(verb):
     function = getattr(basketsql, verb, None) or getattr(basketsql.Result, verb)
     parameters = {name: each for name, each in inspect.signature(function).parameters.items() if name != "self"}
     options = {option.name for option in cli.commands[verb].params} - {"sources", "path", "format", "output", "quiet"}
-    assert options <= parameters.keys()
+    assert options <= parameters.keys() | inspect.signature(basketsql.open).parameters.keys()
     for name, parameter in parameters.items():
         assert parameter.kind != parameter.VAR_KEYWORD
         assert parameter.annotation is not parameter.empty

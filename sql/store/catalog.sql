@@ -36,3 +36,9 @@ SELECT things.thing
 FROM things
 WHERE things.thing NOT IN (SELECT contents.thing FROM contents)
 ORDER BY things.thing;
+
+-- name: least_size
+-- One row: the bytes that the current database's three headers and its blocks take. A shorter file is cut off.
+SELECT 3 * 4096 + sizes.used_blocks * sizes.block_size AS bytes
+FROM pragma_database_size() AS sizes
+WHERE sizes.database_name = current_database();

@@ -1,11 +1,10 @@
 """The verbs that start from a source or a file. The others are methods of `Result`."""
 
-from os import PathLike
 from pathlib import Path
 
 from basketsql.engines.workspace import workspace
 from basketsql.options.kinds import function
-from basketsql.options.running import MineOptions, ProfileOptions
+from basketsql.options.running import MineOptions, OpenOptions, ProfileOptions
 from basketsql.result import Result
 from basketsql.session import Profile, build, plain_failures, profile_of
 from basketsql.sources.naming import sources_for
@@ -28,9 +27,9 @@ def mine(options: MineOptions) -> Result:
             build(built, sources, options)
             if not destination:
                 # The open connection keeps the file's contents readable after its folder is removed.
-                return Result(built, temporary=True)
+                return Result(built, options, temporary=True)
             destination.receive(built)
-    return Result(destination.path)
+    return Result(destination.path, options)
 
 
 @function(ProfileOptions)
@@ -40,6 +39,7 @@ def profile(options: ProfileOptions) -> Profile:
         return profile_of(sources_for(options), options)
 
 
-def open(path: str | PathLike[str]) -> Result:
+@function(OpenOptions)
+def open(options: OpenOptions) -> Result:
     """Open a result file for reading."""
-    return Result(Path(path).expanduser())
+    return Result(Path(options.path or "").expanduser(), options)

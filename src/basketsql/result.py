@@ -16,6 +16,7 @@ from basketsql.analysis.explain.script import statements
 from basketsql.analysis.shortlist import Shortlist, shortlist_of
 from basketsql.options import asking
 from basketsql.options.kinds import Items, item_names, method
+from basketsql.options.running import ResourceOptions
 from basketsql.output.files import write_file
 from basketsql.sqltext import Name, Table, select
 from basketsql.store.items import find_items
@@ -30,8 +31,8 @@ class Result:
     They work until `close` is called, even if the Result itself is gone.
     """
 
-    def __init__(self, file: Path, temporary: bool = False) -> None:
-        self._store = Store(file, temporary)
+    def __init__(self, file: Path, resources: ResourceOptions | None = None, temporary: bool = False) -> None:
+        self._store = Store(file, resources, temporary)
         self.connection = self._store.engine.connection
         self.run: Run = self._store.run
         self.path = None if temporary else file
@@ -78,7 +79,7 @@ class Result:
         if options.items:
             return rules.for_items(options.items)
         loaded = session.load_beside(self._store, options.baskets, options)
-        return rules.for_baskets(loaded.dataset, loaded.chosen, loaded.notes, loaded.accounting.dropped)
+        return rules.for_baskets(loaded.dataset, loaded.chosen, loaded.notes.told(), loaded.accounting.dropped)
 
     def sql(self, text: str, parameters: Sequence[object] | Mapping[str, object] | None = None) -> DuckDBPyRelation:
         """The rows of one query over the result's relations. Anything that would write is refused.

@@ -90,6 +90,22 @@ def test_a_file_that_is_no_result(run, content):
     assert "not a basketsql result" in done.stderr
 
 
+@pytest.mark.parametrize("kept", [100, 5000, 12288, 300_000, -262_144, -1])
+def test_a_result_that_is_cut_off(earlier, run, kept):
+    Path("cut.duckdb").write_bytes(RESULT.read_bytes()[:kept])
+    done = run("rules", "cut.duckdb")
+    assert (done.exit_code, "damaged or cut off" in done.stderr) == (1, True), done.stderr
+
+
+def test_a_windows_code_page_loses_no_text():
+    Path("s.csv").write_text("order_id,product\n1,茶\n1,jam\n2,茶\n2,jam\n", encoding="utf-8")
+    for command in (["profile", "s.csv"], ["mine", "s.csv", "-o", RESULT], ["itemsets", RESULT]):
+        done = subprocess.run(
+            [*BASKETSQL, *command], env=os.environ | {"PYTHONIOENCODING": "cp1252"}, capture_output=True
+        )
+        assert (done.returncode, "茶" in done.stdout.decode()) == (0, True), done.stderr
+
+
 def test_a_full_disk(earlier, fixtures):
     def small_disk():
         resource.setrlimit(resource.RLIMIT_FSIZE, (200_000, 200_000))

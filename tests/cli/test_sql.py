@@ -57,6 +57,34 @@ def test_only_queries_run(run, letters, query):
     assert not list(Path().iterdir())
 
 
+@pytest.mark.parametrize(
+    "call",
+    [
+        "enable_profiling(format = 'json', save_location = 'mine.json')",
+        "enable_profiling(save_location = 'mine.json')",
+        "enable_logging(storage = 'file', storage_path = 'mine.csv')",
+        "query('FROM enable_logging(storage_path = ''logs'')')",
+        "json_execute_serialized_sql(json_serialize_sql('FROM enable_logging(storage_path = ''mine.csv'')'))",
+        "json_execute_serialized_sql(json_serialize_sql('WITH c AS (COPY run TO ''mine.csv'') FROM c'))",
+    ],
+)
+def test_no_function_writes_a_file(run, letters, call):
+    files = {Path(name): "mine" for name in ("mine.json", "mine.csv")}
+    for file, text in files.items():
+        file.write_text(text)
+    assert run("sql", letters, f"FROM {call}").exit_code != 0
+    assert run("rules", letters, "--where", f"(SELECT count(*) FROM {call}) = 0").exit_code != 0
+    assert {file: file.read_text() for file in Path().iterdir()} == files
+
+
+def test_reading_takes_limits(run, letters):
+    query = "SELECT current_setting('memory_limit') AS memory, current_setting('threads') AS threads"
+    done = run("sql", letters, query, "--memory-limit", "64MiB", "--threads", 3, "--format", "json")
+    assert json.loads(done.stdout) == [{"memory": "64.0 MiB", "threads": 3}]
+    done = run("sql", letters, "SELECT len(list(range)) FROM range(50000000)", "--memory-limit", "30MB")
+    assert (done.exit_code, "--memory-limit" in done.stderr) == (3, True)
+
+
 def test_a_table_counts_the_rows_and_takes_any_type(run, letters):
     query = "SELECT range AS n, 2026 AS n, TIMESTAMPTZ '2026-06-15' AS t, {'a': [1]} AS s, NULL AS z FROM range(25)"
     lines = run("sql", letters, query).stdout.splitlines()

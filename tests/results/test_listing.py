@@ -121,9 +121,8 @@ def test_a_relation_outlives_its_result():
 
 def test_a_large_query_spills_and_leaves_nothing(tmp_path, monkeypatch):
     monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
-    with basketsql.mine(BASKETS, min_count=20) as result:
+    with basketsql.mine(BASKETS, min_count=20, memory_limit="60MB", threads=1) as result:
         assert not list(tmp_path.iterdir())
-        result.connection.execute("SET memory_limit = '60MB'; SET threads = 1")
         assert result.sql("SELECT count(DISTINCT range) FROM range(5000000)").fetchall() == [(5_000_000,)]
         assert list(tmp_path.iterdir())
     assert not list(tmp_path.iterdir())

@@ -2,14 +2,15 @@
 
 import gc
 import os
-import signal
 import sys
+from io import TextIOWrapper
 from typing import NoReturn
 
 import click
 
-from basketsql import BasketsqlError
-from basketsql.cli import explain, listings, mine, profile, score
+from basketsql import BasketsqlError, BudgetError, EngineError
+from basketsql.cli import explain, interrupts, listings, mine, profile, score
+from basketsql.store.replace import watch_writes
 from basketsql.words import visible
 
 COMMANDS = (
@@ -31,13 +32,26 @@ class Commands(click.Group):
         return list(self.commands)
 
     def invoke(self, ctx: click.Context) -> None:
+        written = watch_writes()
+        try:
+            self._invoke(ctx)
+        except BaseException as error:
+            if not (isinstance(error, KeyboardInterrupt) or interrupts.asked.is_set()):
+                raise
+            files = ", ".join(map(str, written()))
+            outcome = f"{files} was already written, and is complete." if files else "Nothing was changed."
+            _stop(f"Interrupted. {outcome}", interrupts.STATUS)
+
+    def _invoke(self, ctx: click.Context) -> None:
         try:
             super().invoke(ctx)
             sys.stdout.flush()
         except BasketsqlError as error:
+            if interrupts.asked.is_set():
+                raise
+            if isinstance(error, EngineError) and error.out_of_room:
+                _stop(f"Error: Stopped: this {error.out_of_room}.", BudgetError.exit_status)
             _stop(f"Error: {error}", error.exit_status)
-        except KeyboardInterrupt:
-            _stop("Interrupted. Nothing was changed.", 130)
         except BrokenPipeError:
             _abandon_output()
         except OSError as error:
@@ -69,11 +83,19 @@ def cli() -> None:
     """
 
 
+def _write_any_text() -> None:
+    """Files and pipes get UTF-8, not the system's code page. A terminal gets escapes for what it can't show."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, TextIOWrapper):
+            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="backslashreplace")
+
+
 def main() -> None:
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    _write_any_text()
     # The data is in DuckDB, so the collector has little to find, and its passes are a tenth of a short run.
     gc.set_threshold(500_000)
-    try:
-        cli(prog_name="basketsql")
-    finally:
-        gc.freeze()
+    with interrupts.heeded():
+        try:
+            cli(prog_name="basketsql")
+        finally:
+            gc.freeze()

@@ -1,22 +1,20 @@
 """What every command takes: options made from the API's own declarations, and a result to open."""
 
-import signal
-import socket
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from threading import Thread
+from functools import wraps
 from typing import Any, TypeVar
 
 import click
 
 import basketsql
+from basketsql.cli import interrupts
 from basketsql.cli.printing import ROWS
 from basketsql.options.kinds import Options
+from basketsql.options.running import ResourceOptions
 from basketsql.words import flag
 
 F = TypeVar("F", bound=Callable[..., Any])
-
-result_argument = click.argument("path", metavar="RESULT")
 
 
 def single(*names: str, **settings: Any) -> Callable[[F], F]:
@@ -58,23 +56,21 @@ def output_options(command: F) -> F:
     return single("--format", type=click.Choice(["table", "csv", "json"]), help=formats)(command)
 
 
+def result_argument(command: Callable[..., None]) -> Callable[..., None]:
+    """RESULT, and the options that `opened` opens it with."""
+
+    @options_of(ResourceOptions)
+    @wraps(command, updated=())
+    def call(**options: Any) -> None:
+        command(**{name: value for name, value in options.items() if name not in ResourceOptions.declared()})
+
+    vars(call)["__click_params__"] += vars(command)["__click_params__"]  # The help lists the command's own first.
+    return click.argument("path", metavar="RESULT")(call)
+
+
 @contextmanager
 def opened(path: str) -> Iterator[basketsql.Result]:
-    """Ctrl-C stops any query on it. Python sees a signal only between DuckDB's tasks, and some queries are one."""
-    listening, waking = socket.socketpair()
-    waking.setblocking(False)
-    with listening, waking, basketsql.open(path) as result:
-
-        def watch() -> None:
-            while listening.recv(1):
-                result.connection.interrupt()
-
-        watcher = Thread(target=watch, daemon=True)
-        watcher.start()
-        earlier = signal.set_wakeup_fd(waking.fileno())
-        try:
-            yield result
-        finally:
-            signal.set_wakeup_fd(earlier)
-            waking.close()
-            watcher.join()
+    given = click.get_current_context().params
+    resources = {name: given[name] for name in ResourceOptions.declared()}
+    with basketsql.open(path, **resources) as result, interrupts.stopping(result.connection):
+        yield result

@@ -1,8 +1,13 @@
 """A scratch folder that lasts for one run, however the run ends."""
 
+import os
+import re
 import shutil
+import socket
 import sqlite3
 import tempfile
+import time
+import zlib
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
@@ -10,6 +15,10 @@ from pathlib import Path
 PREFIX = ".basketsql-"
 FRAME = "basketsql_frame"
 """The name under which a frame is visible to DuckDB while it is being loaded. It too lasts for one run."""
+
+_SPILL = f".spill-{zlib.crc32(os.fsencode(socket.gethostname())):08x}-"
+_OURS = {"lock", "locked", "result.duckdb", "spill"}
+_SECONDS_TO_LOCK = 60
 
 
 @contextmanager
@@ -19,18 +28,60 @@ def workspace(parent: Path | None = None) -> Iterator[Path]:
     A run holds a lock in its folder, which the system frees if the run is killed. That tells the next
     run which folders are abandoned.
     """
-    parent = parent or Path(tempfile.gettempdir())
-    for marker in parent.glob(f"{PREFIX}*/locked"):
-        with suppress(sqlite3.Error):
-            _lock(marker.parent).close()
-            shutil.rmtree(marker.parent, ignore_errors=True)
-    folder = Path(tempfile.mkdtemp(prefix=PREFIX, dir=parent)).absolute()
+    folder = Path(tempfile.mkdtemp(prefix=PREFIX, dir=_swept(parent)))
     try:
         with closing(_lock(folder)):
             (folder / "locked").touch()
             yield folder
     finally:
-        shutil.rmtree(folder, ignore_errors=True)
+        _remove(folder)
+
+
+def spill_folder(parent: Path | None = None) -> Path:
+    """A name for a folder that DuckDB makes only if a query outgrows memory, and removes with the connection.
+
+    It can hold no lock, so its name says which machine and process it belongs to.
+    """
+    return _swept(parent) / f"{_SPILL}{os.getpid()}-{os.urandom(8).hex()}"
+
+
+def _swept(parent: Path | None) -> Path:
+    """The place for scratch folders, without those that killed processes left there."""
+    parent = (parent or Path(tempfile.gettempdir())).absolute()
+    for folder in parent.glob(f"{PREFIX}*"):
+        with suppress(OSError, sqlite3.Error):
+            if _was_in_use(folder):
+                _lock(folder).close()
+                _remove(folder)
+    for folder in parent.glob(f"{_SPILL}*"):
+        if (owner := re.match(rf"{_SPILL}(\d{{1,9}})-", folder.name)) and _has_ended(int(owner[1])):
+            shutil.rmtree(folder, ignore_errors=True)
+    return parent
+
+
+def _was_in_use(folder: Path) -> bool:
+    """Not if it is someone else's folder of a like name, or a new one whose run is about to lock it."""
+    names = {path.name for path in folder.iterdir()}
+    if folder.is_symlink() or (names and not names & _OURS):
+        return False
+    return bool(names - {"lock"}) or time.time() - folder.stat().st_mtime > _SECONDS_TO_LOCK
+
+
+def _has_ended(process: int) -> bool:
+    try:
+        if os.name == "posix":  # On Windows, this would send Ctrl-C.
+            os.kill(process, 0)
+    except OSError as error:
+        return isinstance(error, ProcessLookupError)
+    return False
+
+
+def _remove(folder: Path) -> None:
+    """The lock goes last, so that a folder that is half removed is still known as ours."""
+    with suppress(OSError):
+        for path in set(folder.iterdir()) - {folder / "lock"}:
+            shutil.rmtree(path) if path.is_dir() else path.unlink()
+    shutil.rmtree(folder, ignore_errors=True)
 
 
 def _lock(folder: Path) -> sqlite3.Connection:

@@ -1,4 +1,4 @@
-"""The options of `profile` and `mine`: what to find, and how to run."""
+"""The options of `profile`, `mine` and `open`: what to find, and how to run."""
 
 from collections.abc import Callable
 from dataclasses import KW_ONLY, dataclass
@@ -73,10 +73,19 @@ class MiningOptions(ItemOptions):
 
 
 @dataclass(kw_only=True, repr=False, eq=False)
-class EngineOptions(Options):
-    engine: Text = Option("Where to count. A URL is postgresql://... Default: duckdb.", "duckdb|spark|URL")
+class ResourceOptions(Options):
     memory_limit: Text = kinds.size("Such as 2GB; the rest spills. Default: half of memory.")
     threads: Count = kinds.count("N", "Default: one per core.")
+
+
+@dataclass(repr=False, eq=False)
+class OpenOptions(ResourceOptions):
+    path: Option[str | PathLike[str], str | PathLike[str] | None] = kinds.python("The result file.")
+
+
+@dataclass(kw_only=True, repr=False, eq=False)
+class EngineOptions(ResourceOptions):
+    engine: Text = Option("Where to count. A URL is postgresql://... Default: duckdb.", "duckdb|spark|URL")
     scratch: File = Option("Where to spill. Default: beside the result.", "FOLDER", kinds.path)
     scratch_limit: Text = kinds.size("Most that may be spilled. Default: 90% of free space.")
 

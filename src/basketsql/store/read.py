@@ -1,14 +1,18 @@
 """Opens a result file for reading."""
 
 import os
-import tempfile
+import re
 from dataclasses import fields
 from pathlib import Path
 
 from basketsql.engines.duckdb import DuckDB
+from basketsql.engines.postgres.address import is_address
 from basketsql.engines.steps import Local, Log
+from basketsql.engines.workspace import spill_folder
 from basketsql.errors import EngineError, InputError
-from basketsql.sqltext import Name, Table, render, select
+from basketsql.options.kinds import size_in_bytes
+from basketsql.options.running import ResourceOptions
+from basketsql.sqltext import Name, Table, query, render, select
 from basketsql.store.measures import Measures
 from basketsql.store.migrate import MIGRATIONS
 from basketsql.store.schema import FORMAT_VERSION, Run, Totals
@@ -24,30 +28,38 @@ class Store(Local):
     `duckdb.connect(path)` would hand back an earlier file of that name if this process still has it open.
     """
 
-    def __init__(self, file: Path, temporary: bool = False) -> None:
+    def __init__(self, file: Path, resources: ResourceOptions | None = None, temporary: bool = False) -> None:
+        if is_address(str(file)):
+            raise InputError("A result is a file, not a database's address. `basketsql mine` makes one.")
         if not file.is_file():
             raise InputError(f"There is no result file {file}. `basketsql mine` makes one.")
-        # DuckDB makes this folder only if a query outgrows memory, and removes it with the connection.
-        beside = not temporary and os.access(file.parent, os.W_OK)
-        spill = (file.absolute().parent if beside else Path(tempfile.gettempdir())) / f".spill-{os.urandom(8).hex()}"
+        spill = spill_folder(file.parent if not temporary and os.access(file.parent, os.W_OK) else None)
         super().__init__(DuckDB(None, spill, temp_directory=str(spill)), Log(is_kept=False))
         self.inputs: list[Path] = []
         """Files that were read through it, which no export may replace."""
 
         try:
             self._attach(file)
+            if resources:
+                self.engine.limit(size_in_bytes(resources.memory_limit), threads=resources.threads)
+            # Otherwise a query could write to any file, through enable_profiling() or enable_logging().
+            self.engine.fetch("SET lock_configuration = true")
         except BaseException as error:
             self.close()
-            if not isinstance(error, EngineError):
+            if not isinstance(error, EngineError) or error.out_of_room:
                 raise
             if "lock" in error.reason.replace("block", "") or "already" in error.reason:
                 raise InUseError(f"{file} is open for writing elsewhere. Close it there first.") from error
             if "Permission denied" in error.reason:
                 raise InputError(f"{file} can't be read: permission denied.") from error
+            if is_database(file) and not re.match("Catalog|Binder|.*version number", error.reason):
+                raise _damaged(file) from error
             raise InputError(f"{file} is not a basketsql result. `basketsql mine` makes one.") from error
 
     def _attach(self, file: Path) -> None:
         self.execute("attach", f"ATTACH {render(str(file.absolute()))} AS result (TYPE duckdb, READ_ONLY); USE result")
+        if file.stat().st_size < self.row(query("store/catalog:least_size"))[0]:
+            raise _damaged(file)
         version = self.engine.fetch("SELECT max(format_version) FROM run")[0][0]
         if version not in (FORMAT_VERSION, *MIGRATIONS):
             raise InputError(f"{file} was written by a later basketsql. Upgrade to read it.")
@@ -61,3 +73,13 @@ class Store(Local):
 
     def close(self) -> None:
         self.engine.close()
+
+
+def is_database(file: Path) -> bool:
+    """Whether it begins as a file of DuckDB's does."""
+    with file.open("rb") as stream:
+        return stream.read(12)[8:] == b"DUCK" and b"\0" in stream.read(8)
+
+
+def _damaged(file: Path) -> InputError:
+    return InputError(f"{file} is damaged or cut off. Copy it again, or remove it and mine again.")

@@ -2,18 +2,22 @@
 
 import json
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass
 from pathlib import Path
 
 from basketsql.engines.duckdb import translated_errors
 from basketsql.engines.workspace import workspace
 from basketsql.errors import EngineError, InputError, OutputError, UsageError
+from basketsql.options.kinds import item_names
 from basketsql.sqltext import query
-from basketsql.store.read import InUseError, Store
+from basketsql.store.read import InUseError, Store, is_database
 
 EXPORTS = (".csv", ".tsv", ".json", ".parquet", ".xlsx", ".graphml", ".html")
+
+_ARRIVING: ContextVar[dict[Path, os.stat_result]] = ContextVar("arriving")
 
 
 @dataclass(frozen=True)
@@ -25,7 +29,7 @@ class Destination:
     @property
     def target(self) -> Path:
         """A link is followed, not replaced."""
-        return self.path.resolve()
+        return Path(os.path.realpath(self.path))
 
     def check(self) -> None:
         path = self.path
@@ -58,7 +62,7 @@ class Destination:
             run, added = store.run, [thing for (thing,) in store.fetch(additions)]
         if added:
             raise self._refusal(f"holds something that was added or changed after mining ({', '.join(added[:3])})")
-        if self.same_sources is not None and sorted(run.sources) != sorted(self.same_sources):
+        if self.same_sources is not None and not run.came_from(self.same_sources):
             others = f" and {len(run.sources) - 1} more" if len(run.sources) > 1 else ""
             raise self._refusal(f"was mined from other sources ({run.sources[0]}{others})")
 
@@ -86,7 +90,18 @@ def replacing(path: Path, store: Store) -> Iterator[Path]:
         raise
 
 
+def watch_writes() -> Callable[[], list[Path]]:
+    """Returns a function that lists the results and exports that have been put in place since this call.
+
+    Each is noted before it is renamed and looked for afterwards, so Ctrl-C at any moment leaves the list true.
+    """
+    arriving: dict[Path, os.stat_result] = {}
+    _ARRIVING.set(arriving)
+    return lambda: [path for path, built in arriving.items() if path.exists() and os.path.samestat(path.stat(), built)]
+
+
 def _put(built: Path, target: Path) -> None:
+    _ARRIVING.get({})[target] = built.stat()
     if target.exists():
         built.chmod(target.stat().st_mode)
     built.replace(target)
@@ -97,12 +112,13 @@ def _reason_to_keep(target: Path, store: Store) -> str | None:
         return "is not a plain file"
     if not os.access(target, os.W_OK):
         return "is read-only"
-    with target.open("rb") as file:
-        if file.read(12)[8:] == b"DUCK" and b"\0" in file.read(8):
-            return "is a result or another DuckDB database"
+    if is_database(target):
+        return "is a result or another DuckDB database"
     if any(_may_be(target, Path(source)) for source in store.run.sources):
         return "is a source of this result"
-    if (lookup := json.loads(store.run.settings).get("lookup")) and _may_be(target, Path(lookup).expanduser()):
+    if any(
+        _may_be(target, Path(file).expanduser()) for file in item_names(json.loads(store.run.settings).get("lookup"))
+    ):
         return "is the --lookup file of this result"
     if any(file.exists() and target.samefile(file) for file in store.inputs):
         return "is being read"
