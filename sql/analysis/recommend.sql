@@ -1,6 +1,12 @@
 -- Finds the best rule that leads from each basket to each item that it lacks.
 -- noqa: disable=AM04,RF02
 
+-- name: within
+-- One row per itemset that holds none but the named items.
+SELECT lattice.id
+FROM lattice
+WHERE lattice.size <= len($names) AND list_has_all($names, CAST(lattice.items AS VARCHAR[]));
+
 -- name: numbered
 -- One row per rule, numbered best first.
 SELECT r.*, row_number() OVER (ORDER BY $sorting) AS place

@@ -1,4 +1,5 @@
 from fractions import Fraction
+from pathlib import Path
 
 import pytest
 
@@ -75,3 +76,12 @@ def test_baskets_may_name_items_by_code_or_by_label(fixtures):
 def test_wrong_usage(result, options):
     with pytest.raises(basketsql.UsageError):
         result.recommend(**options)
+
+
+def test_one_basket_needs_no_memory_for_other_rules():
+    """Sixteen items that are always together make half a million rules."""
+    names = [f"i{n:02}" for n in range(16)]
+    basketsql.mine([names] * 3 + [["other"]], min_count=2, max_consequent=1, output="r.duckdb").close()
+    with basketsql.open("r.duckdb", memory_limit="64MB", threads=1) as result:
+        assert [row[1] for row in result.recommend("i00").fetchall()] == names[1:]
+        assert not list(Path().glob(".spill-*"))

@@ -23,12 +23,9 @@ from basketsql.words import listed
 
 class Recommender:
     def __init__(self, store: Store, options: RecommendOptions) -> None:
-        self.store, self.limit = store, options.limit
+        self.store, self.options = store, options
         self.report = options.on_note or (lambda note: warnings.warn(note, stacklevel=5))
         listing = rule_listing(store, options, value=False).showing(*INTERVAL)
-        if options.shortlist:
-            order = typed.then_by({} if options.sort else {"lift_low": "DESC"}, listing.order)
-            listing = replace(listing, rows=passed(judge(listing, options.alpha)), where=None, order=order)
         singles = select(Table("lattice"), ["id"], phrase("size = 1"))
         self.listing = replace(listing, rows=among(listing.rows, "consequent_id", singles))
 
@@ -44,7 +41,9 @@ class Recommender:
             raise InputError("\n".join(unknown))
         for message in unknown:
             self.report(f"{message} It is left out of the basket.")
-        found = self._offers(query("analysis/new_baskets:typed", items=list(known)), len(known))
+        within = query("analysis/recommend:within", names=list(known.values()))
+        rules = among(self.listing.rows, "antecedent_id", within)
+        found = self._offers(rules, query("analysis/new_baskets:typed", items=list(known)), len(known))
         return found.select(*found.columns[1:])
 
     def for_baskets(self, new: Dataset, chosen: str, notes: list[str], dropped: Mapping[str, int]) -> DuckDBPyRelation:
@@ -63,14 +62,18 @@ class Recommender:
             notes = [*notes, f"Items that the result does not have are left out of their baskets: {names}."]
         for note in notes:
             self.report(note)
-        return self._offers(held, store.measures.depth)
+        return self._offers(self.listing.rows, held, store.measures.depth)
 
-    def _offers(self, held: Relation, longest: int) -> DuckDBPyRelation:
-        """`held` has each basket as a part of its own."""
-        listing, steps = self.listing, With()
+    def _offers(self, keys: Relation, held: Relation, longest: int) -> DuckDBPyRelation:
+        """`keys` are the rules to choose from. `held` has each basket as a part of its own."""
+        listing, options, steps = replace(self.listing, rows=keys), self.options, With()
+        if options.shortlist:
+            order = typed.then_by({} if options.sort else {"lift_low": "DESC"}, listing.order)
+            listing = replace(listing, rows=passed(judge(listing, options.alpha)), where=None, order=order)
         rules = listing.passing([*KEYS, *listing.columns, *listing.order])
         numbered = steps.make(query("analysis/recommend:numbered", rules=rules, sorting=typed.order_by(listing.order)))
-        useful = steps.make(query("analysis/recommend:useful", numbered=numbered))
+        # Weeding reads the subsets of the whole lattice, which pays only over many baskets.
+        useful = numbered if options.items else steps.make(query("analysis/recommend:useful", numbered=numbered))
         antecedents = steps.make(count.ancestors(select(useful, [aliased(Name("antecedent_id"), "id")])))
         offers = query(
             "analysis/recommend:offers",
@@ -79,7 +82,7 @@ class Recommender:
             numbered=numbered,
             held=held,
             columns=commas(map(Name, listing.columns)),
-            most=self.limit,
+            most=options.limit,
         )
         in_order = phrase("try_cast(basket AS DOUBLE)"), Name("basket"), Name("rank")
         return listing.bound(select(steps.around(offers), order=commas(in_order)))
