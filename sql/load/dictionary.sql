@@ -1,5 +1,10 @@
 -- From the spellings in the source to items.
 
+-- name: all_counted
+-- One row: whether every spelling begins with a count, as shops write "2× tea" in a list of an order's items.
+SELECT count(*) > 1 AND bool_and(regexp_matches($text, $count)) AS all_counted FROM $tally AS tally
+WHERE verdict = 0;
+
 -- name: codes
 -- One row per spelling and label in use: its clean text, and the identity shared by all spellings of an item.
 SELECT spelling, lines, label, text, $identity AS identity

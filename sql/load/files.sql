@@ -4,24 +4,33 @@
 -- One row per record of delimited text files. Nothing is left to the sniffer, which can lose or change rows.
 SELECT *, file_index AS basketsql_file
 FROM read_csv(
-    $files, auto_detect = FALSE, columns = $columns, delim = $delimiter, quote = '"', escape = '"',
+    $files, auto_detect = FALSE, columns = $columns, delim = $delimiter, quote = $quote, escape = $quote,
     comment = '', skip = $skip, header = $header, compression = $compression, hive_partitioning = FALSE,
-    max_line_size = 16000000, buffer_size = 16000000
+    nullstr = $nulls, allow_quoted_nulls = FALSE, max_line_size = 16000000, buffer_size = 16000000
 );
 
 -- name: csv_lists
 -- One row per non-blank line of text files, as the list of its fields, however many there are.
--- A line whose quotes are left open raises an error, since its record goes on in the next line.
+-- A line whose quotes are left open raises an error, since its record goes on in the next line. So does
+-- what looks like an escape, and a line that has not the `width` of its table.
 WITH split AS (
     SELECT
         file_index AS basketsql_file,
         CASE
-            WHEN NOT contains(line, '"') THEN string_split(line, $delimiter)
+            WHEN $escaped <> '' AND contains(line, $escaped) THEN error('CSV may have escapes')
+            WHEN $quote = '' OR NOT contains(line, $quote)
+                THEN CASE
+                    WHEN regexp_matches(line, $any_null) THEN list_transform(
+                        string_split(line, $delimiter), lambda cell: CASE WHEN cell NOT IN $nulls THEN cell END
+                    )
+                    ELSE string_split(line, $delimiter)
+                END
             WHEN regexp_full_match(line || $delimiter, '(' || $field || ')*')
                 THEN list_transform(
                     regexp_extract_all(line || $delimiter, $field, 1),
                     lambda cell: CASE
-                        WHEN cell LIKE '"%' THEN replace(cell[2:-2], '""', '"') ELSE cell
+                        WHEN starts_with(cell, $quote) THEN replace(cell[2:-2], $quote || $quote, $quote)
+                        WHEN cell NOT IN $nulls THEN cell
                     END
                 )
             ELSE error('CSV quotes are left open')
@@ -30,28 +39,18 @@ WITH split AS (
         read_csv(
             $files, auto_detect = FALSE, columns = { 'line': 'VARCHAR' }, delim = '', quote = '', escape = '',
             comment = '', skip = $skip, header = FALSE, compression = $compression, hive_partitioning = FALSE,
-            max_line_size = 16000000, buffer_size = 16000000
+            max_line_size = $longest, buffer_size = $longest
         )
     WHERE ltrim(line, ' ' || $delimiter) <> ''
 )
 
-SELECT * FROM split;
-
--- name: unzstd
--- One row per line of a zstd-compressed text file.
-SELECT line
-FROM
-    read_csv(
-        $file, auto_detect = FALSE, columns = { 'line': 'VARCHAR' }, delim = '', quote = '', escape = '',
-        comment = '', header = FALSE, compression = 'zstd', hive_partitioning = FALSE,
-        max_line_size = 16000000, buffer_size = 16000000
-    )
-LIMIT $size;
+SELECT * FROM split
+WHERE CASE WHEN len(cells) <> $width THEN error('CSV line has another width') ELSE TRUE END;
 
 -- name: parquet
 -- One row per row of Parquet files. A folder's name never overrides a column.
 SELECT *, file_index AS basketsql_file
-FROM read_parquet($files, hive_partitioning = FALSE, binary_as_string = TRUE);
+FROM read_parquet($files, hive_partitioning = FALSE);
 
 -- name: json_guessed
 -- One row per record of JSON files, with the columns and types that all records suggest.

@@ -12,4 +12,20 @@ SELECT
     count(*) AS keys,
     count(*) FILTER (WHERE $low <> $high) AS spread,
     min(example) FILTER (WHERE $low <> $high) AS example
-FROM spread
+FROM spread;
+
+-- name: contents
+-- One row per key and file, with a fingerprint of its items there. Exports that overlap agree on it.
+SELECT $columns, CAST(sum(hash($item)) AS VARCHAR) AS contents
+FROM $source AS source
+GROUP BY $columns, $file;
+
+-- name: damaged
+-- At most one row: a key or a code that has lost digits on its way, or that a spreadsheet could not work out.
+SELECT $text AS damaged FROM $source AS source
+WHERE CASE
+    WHEN $largest_exact > 0 THEN abs(CAST($text AS DOUBLE)) >= $largest_exact
+    WHEN contains($text, 'E+') OR contains($text, '#') THEN regexp_full_match($text, $pattern)
+    ELSE FALSE
+END
+LIMIT 1;

@@ -29,6 +29,6 @@ WHERE is_unmatched;
 
 -- name: looked_up
 -- One row per line, with the lookup table's columns beside it.
-SELECT source.*, matches.*
+SELECT source.*, $added
 FROM $source AS source
 LEFT JOIN $matches AS matches ON matches.lookup_raw = $spelling;

@@ -12,6 +12,18 @@ SELECT CASE
     WHEN lower(CAST($value AS VARCHAR)) NOT LIKE '%nan' THEN CAST($value AS VARCHAR)
 END;
 
+-- name: bytes_as_text
+-- Bytes as the text that they are, or else in hexadecimal.
+SELECT coalesce(try(decode($value)), hex($value));
+
+-- name: lists_of_bytes
+-- The same for each element of a list.
+SELECT list_transform($value, lambda bytes: coalesce(try(decode(bytes)), hex(bytes)));
+
+-- name: json_number
+-- A number that was read as text to keep all its digits. Frames write 17850 as 17850.0.
+SELECT CASE WHEN ends_with($value, '.0') THEN left($value, -2) ELSE $value END;
+
 -- name: trimmed
 -- A text without the spaces around it, or null if nothing is left. Trimming is slow, so look first.
 SELECT CASE

@@ -6,8 +6,15 @@
 SELECT string_split($text, $separator);
 
 -- name: literal
--- The items of a list that was saved as text: ['tea', 'jam'] or {tea,jam}.
-SELECT CAST(regexp_replace(nullif(trim($text), ''), '(?s)^\{(.*)\}$', '[\1]') AS VARCHAR[]);
+-- The items of a list that was saved as text: ['tea', 'jam'], {tea,jam}, ('tea',), or by NumPy as ['tea' 'jam'].
+SELECT CAST(list_transform(
+    [regexp_replace(nullif(trim($text), ''), '(?s)^(?:frozenset\()?[{(](.*?),?[})]\)?$', '[\1]')],
+    lambda text: CASE
+        WHEN regexp_full_match(text, '\[[\d\s.]*\]') THEN regexp_replace(text, '\b\s+\b', ',', 'g')
+        WHEN regexp_matches(text, '[''")],') THEN regexp_replace(text, 'np\.\w+\((''[^'']*''|[\d.]+)\)', '\1', 'g')
+        ELSE regexp_replace(text, '([''"])\s+([''"])', '\1,\2', 'g')
+    END
+)[1] AS VARCHAR[]);
 
 -- name: texts
 -- A list's entries as text.

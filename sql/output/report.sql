@@ -40,8 +40,10 @@ LIMIT $most;
 
 -- name: items
 -- One row per item on the page, commonest first: those that are named, and the commonest of all.
+-- A page is passed on, so it names no item that is in fewer than five baskets, unless that is frequent.
 SELECT items.item, nullif(items.code, items.item) AS code, items.support_count
 FROM items
+WHERE items.support_count >= (SELECT least(5, run.min_count) FROM run)
 QUALIFY
     row_number() OVER (ORDER BY items.support_count DESC, items.item ASC) <= $commonest
     OR items.item IN (SELECT unnest(CAST($named AS VARCHAR[])))

@@ -6,6 +6,9 @@
 SELECT
     run.*,
     CAST(NULL AS TIMESTAMP) AS finished_at,
+    CAST(0 AS BIGINT) AS lines_returned,
+    CAST(0 AS BIGINT) AS lines_skipped,
+    CAST(NULL AS VARCHAR) AS sources_sha256,
     CAST(NULL AS VARCHAR) AS customer_column,
     CAST(NULL AS VARCHAR) AS date_column,
     CAST([] AS VARCHAR[]) AS basket_columns,

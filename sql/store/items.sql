@@ -59,3 +59,13 @@ SELECT
             WHERE lattice.size = len($items) AND list_has_all(CAST(lattice.items AS VARCHAR[]), $items)
         )
     END AS support_count;
+
+-- name: in_enough_baskets
+-- The rows of the items that are in at least so many baskets.
+SELECT items.*  -- noqa: AM04
+FROM $items AS items
+WHERE items.item_id IN (
+    SELECT item_supports.item_id FROM item_supports
+    WHERE item_supports.support_count >= $least
+)
+ORDER BY items.item_id;

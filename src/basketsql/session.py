@@ -24,7 +24,7 @@ from basketsql.sources.load import Loaded, load
 from basketsql.sources.locate import Sources, resolve
 from basketsql.store.dataset import BASKET_ITEMS, CUSTOMER, DATE, Dataset
 from basketsql.store.read import Store
-from basketsql.store.schema import FORMAT_VERSION, Facts, Run
+from basketsql.store.schema import FORMAT_VERSION, Facts, Run, digest_of
 from basketsql.store.write import finish, store_items
 
 
@@ -43,7 +43,7 @@ def profile_of(sources: Sources, options: ProfileOptions) -> Profile:
         store_items(site.local, loaded.dataset, with_baskets=False)
         found = survey(site, loaded.dataset)
     return Profile(
-        **vars(replace(found, notes=loaded.notes + found.notes)),
+        **vars(replace(found, notes=loaded.notes.told() + found.notes)),
         **vars(_facts(loaded.dataset)),
         sources=sources.names,
         columns_chosen=loaded.chosen,
@@ -74,6 +74,9 @@ def build(file: Path, sources: Sources, options: MineOptions) -> None:
             lines_no_key=lines.dropped.get("no key", 0),
             lines_no_item=lines.dropped.get("no item", 0),
             lines_unmatched=lines.dropped.get("unmatched", 0),
+            lines_returned=lines.dropped.get("returned", 0),
+            lines_skipped=lines.dropped.get("skipped", 0),
+            sources_sha256=digest_of(sources.names),
             lines_repeated=mined.repeats,
             baskets=dataset.baskets.rows,
             items=dataset.items.rows,
@@ -97,7 +100,7 @@ def build(file: Path, sources: Sources, options: MineOptions) -> None:
             holds_baskets=holds_baskets,
             holds_values=holds_baskets and dataset.has_values,
             settings=json.dumps(given, default=str, ensure_ascii=False),
-            notes=loaded.notes + mined.notes,
+            notes=loaded.notes.told(is_shared=not holds_baskets) + mined.notes,
             advice=mined.advice,
             seconds=time.perf_counter() - began,
             finished_at=datetime.now(UTC).replace(tzinfo=None),

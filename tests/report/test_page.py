@@ -33,7 +33,7 @@ def rules_in(page):
 
 def test_the_numbers_equal_the_views(shop):
     rules = rules_in(page_of(shop))
-    columns = [*shop.rules().columns, "lift_low", "lift_high"]
+    columns = [*shop.sql("SELECT * EXCLUDE (rule_id) FROM rules").columns, "lift_low", "lift_high"]
     held = [(rule["antecedent"], rule["consequent"], *(float(rule[name]) for name in columns[2:])) for rule in rules]
     assert sorted(held) == sorted(shop.sql("FROM rule_measures").select(*columns).fetchall())
     shortlist = [(rule["antecedent"], rule["consequent"]) for rule in rules if rule["shortlist"]]

@@ -37,7 +37,7 @@ class Read:
 
     @property
     def notes(self):
-        return "\n".join(self.loaded.notes)
+        return "\n".join(self.loaded.notes.told())
 
     def sql(self, text):
         return self.steps.engine.fetch(text)

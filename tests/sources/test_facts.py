@@ -79,7 +79,9 @@ def test_an_ambiguous_date_needs_its_order(write):
 
 def test_item_facts_come_from_a_lookup_and_need_no_baskets(write):
     aisles = write("product,dept\ntea,drinks\njam,food\nbun,food\n", "aisles.csv")
-    result = basketsql.mine(write(SHOP), basket="order_id", lookup=aisles, on="product", keep="dept", no_baskets=True)
+    result = basketsql.mine(
+        write(SHOP), basket="order_id", lookup=aisles, on="product", keep="dept", no_baskets=True, min_count=1
+    )
     assert dict(rows(result, "SELECT item, dept FROM items")) == {"tea": "drinks", "jam": "food", "bun": "food"}
 
 

@@ -2,13 +2,26 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from os import PathLike
+from typing import Any
 
 from basketsql.errors import UsageError
 from basketsql.options import kinds
-from basketsql.options.kinds import Clauses, Count, File, Names, Option, Options, Switch, Text, Word
+from basketsql.options.kinds import Clauses, Count, Names, Option, Options, Switch, Text, Word
 
 DELIMITER_NAMES = {"tab": "\t", "\\t": "\t", "space": " ", "comma": ",", "semicolon": ";", "pipe": "|"}
 DEFAULT_BINS = 4
+NULLS = ("\\N", "NULL")
+
+Files = str | PathLike[str] | Sequence[str | PathLike[str]] | None
+
+
+def _each(value: object, option: str) -> tuple[Any, ...]:
+    return tuple(value) if isinstance(value, list | tuple) else (value,)
+
+
+def _paths(value: object, option: str) -> tuple[str, ...]:
+    return tuple(str(kinds.path(each, option)) for each in _each(value, option))
 
 
 def _column_names(value: str | Sequence[object], option: str) -> tuple[str, ...]:
@@ -28,8 +41,14 @@ class ReadingOptions(Options):
     item: Text = kinds.text("COL", "The column that holds the item, or a list of items.")
     item_separator: Text = kinds.text("TEXT", "Split the item column at this text.", DELIMITER_NAMES)
     label: Text = kinds.text("COL", "Mine by the item's code, and show the name in this column.")
-    lookup: File = Option("A product table whose columns the other options may use.", "FILE", kinds.path)
-    on: Text = kinds.text("COL", "The column that joins --lookup; OURS=THEIRS if names differ.")
+    lookup: Option[Files, tuple[str, ...]] = Option(
+        "A product table whose columns the other options may use. Repeats.", "FILE", _paths, (), repeats=True
+    )
+    on: Names = Option("The column that joins each --lookup; OURS=THEIRS if names differ.", "COL", _each, (), True)
+    returns: Text = kinds.choice(
+        ("drop", "keep"), "What to do with an item whose quantities in a basket add up to 0 or less. Default: drop."
+    )
+    quantity: Text = kinds.text("COL", "The quantity, which tells returns. Recognised by name.")
     item_case: Word = kinds.choice(
         ("auto", "keep", "fold"),
         "Whether items that differ only in letter case are one. auto: names are, codes are not.",
@@ -40,7 +59,10 @@ class ReadingOptions(Options):
     sheet: Option[str | int | None, str | None] = Option(
         "The workbook's sheet, by name or number.", "NAME", lambda value, option: str(value)
     )
-    delimiter: Text = kinds.text("CHAR", "What separates fields: a character, tab or space.", DELIMITER_NAMES)
+    delimiter: Text = kinds.text("CHAR", "What separates fields: some characters, tab or space.", DELIMITER_NAMES)
+    quote: Text = kinds.text("CHAR|none", 'What encloses a field. Default: ".')
+    escape: Text = kinds.text("CHAR|none", "What escapes a quote or a delimiter, such as a backslash.")
+    null: Names = kinds.names("TEXT", "What marks a missing value, in place of \\N and NULL. Repeats.")
     encoding: Text = kinds.text("NAME", "The text's encoding, such as cp1250 or shift_jis.")
     header: Option[bool | None, bool | None] = Option("Whether the first row names the columns.")
     columns: Option[str | Sequence[str] | None, tuple[str, ...]] = Option(
@@ -55,12 +77,15 @@ class ReadingOptions(Options):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        if self.delimiter is not None and (len(self.delimiter) != 1 or self.delimiter in '"\r\n'):
-            raise UsageError(f"--delimiter is one character, 'tab' or 'space', not {self.delimiter!r}.")
+        if self.delimiter is not None and set(self.delimiter) & set('"\r\n'):
+            raise UsageError(f"--delimiter holds no quote and no line end, unlike {self.delimiter!r}.")
+        for name, mark in (("--quote", self.quote), ("--escape", self.escape)):
+            if mark not in (None, "none") and (len(mark or "") != 1 or mark in ("\r", "\n", self.delimiter)):
+                raise UsageError(f"{name} is one character other than the delimiter, or none; not {mark!r}.")
         if self.table and self.query:
             raise UsageError("Give --table or --query, not both.")
-        if (self.lookup is None) != (self.on is None):
-            raise UsageError("--lookup FILE and --on COLUMN go together.")
+        if len(self.lookup) != len(self.on):
+            raise UsageError("--lookup FILE and --on COLUMN go together, once for each table.")
 
 
 @dataclass(kw_only=True, repr=False, eq=False)

@@ -3,19 +3,26 @@
 from basketsql.engines.steps import Local
 from basketsql.sources.fields import clean, value
 from basketsql.sources.lines import Shape
-from basketsql.sqltext import Name, Table, query
+from basketsql.sources.notes import Notes, private
+from basketsql.sqltext import Name, Table, phrase, query
 from basketsql.words import counted
 
+_COUNT = r"^\d+ ?[×x] (\pL|\d+[^\d ])"
 
-def build_dictionary(steps: Local, tally: Table, shape: Shape, item_case: str, notes: list[str]) -> tuple[Table, Table]:
+
+def build_dictionary(steps: Local, tally: Table, shape: Shape, item_case: str, notes: Notes) -> tuple[Table, Table]:
     """Make the items and their spellings from a table of verdict, spelling, lines and perhaps label."""
     labelled, numeric = shape.label is not None, shape.item.is_integer
     item_case = "keep" if numeric else item_case
+    text = value("text", value=Name("spelling")) if numeric else clean(Name("spelling"))
+    if not numeric and steps.row(query("load/dictionary:all_counted", tally=tally, text=text, count=_COUNT))[0]:
+        text = phrase("regexp_replace($text, $count, '\\1')", text=text, count=_COUNT)
+        notes.append("Every name begins with a quantity, as in 2× tea. That is left out.")
     codes = steps.make(
         query(
             "load/dictionary:codes",
             tally=tally,
-            text=value("text", value=Name("spelling")) if numeric else clean(Name("spelling")),
+            text=text,
             label=clean(Name("label", "tally") if labelled else None),
             identity=value("identity", text=Name("text"), item_case=item_case),
         )
@@ -31,13 +38,13 @@ def build_dictionary(steps: Local, tally: Table, shape: Shape, item_case: str, n
     return items, spellings
 
 
-def _note_letter_case(steps: Local, codes: Table, notes: list[str]) -> None:
+def _note_letter_case(steps: Local, codes: Table, notes: Notes) -> None:
     for merged, count, examples in steps.fetch(query("load/dictionary:letter_case", codes=codes)):
-        shown = "; ".join(examples) + ("; ..." if count > len(examples) else "")
+        shown = private(": " + "; ".join(examples) + ("; ..." if count > len(examples) else ""))
         if merged:
-            notes.append(f"Merged the spellings of {counted(count, 'item')} that differ in case: {shown}")
+            notes.append(f"Merged the spellings of {counted(count, 'item')} that differ in case{shown}")
         else:
             notes.append(
                 f"Kept apart {counted(count, 'set')} of codes that differ only in case "
-                f"(--item-case fold merges them): {shown}"
+                f"(--item-case fold merges them){shown}"
             )

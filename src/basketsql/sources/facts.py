@@ -8,6 +8,7 @@ from basketsql.errors import InputError
 from basketsql.options.reading import SourceOptions
 from basketsql.sources.fields import Field, find
 from basketsql.sources.layout import vocabulary as words
+from basketsql.sources.notes import Notes, told
 from basketsql.sqltext import Name, Table, phrase, select
 from basketsql.store.dataset import CUSTOMER, DATE
 from basketsql.words import counted
@@ -42,9 +43,9 @@ class Fact:
     def varies(self) -> str:
         return f"{self.column}_varies"
 
-    def give_up(self, reason: str, notes: list[str]) -> None:
+    def give_up(self, reason: str, notes: Notes) -> None:
         if self.is_named:
-            raise InputError(f"{self.option}: {reason}")
+            raise InputError(f"{self.option}: {told(reason)}")
         notes.append(f"{self.field.name} is not stored as the {self.column}: {reason}")
 
 
@@ -75,7 +76,7 @@ def varying(steps: Steps, groups: Table | None, facts: Sequence[Fact]) -> dict[s
 
 
 def settle(
-    facts: Sequence[Fact], in_baskets: dict[str, int], in_items: dict[str, int], notes: list[str]
+    facts: Sequence[Fact], in_baskets: dict[str, int], in_items: dict[str, int], notes: Notes
 ) -> tuple[dict[str, str], dict[str, str]]:
     """The facts about baskets and those about items, from how often each varies. A kept column may be both."""
     of_baskets = {fact.column: fact.field.name for fact in facts if not in_baskets.get(fact.column)}

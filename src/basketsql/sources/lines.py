@@ -10,8 +10,9 @@ from basketsql.sources.fields import Field
 from basketsql.sqltext import Name, Query, Relation, aliased, any_of, commas, phrase, query
 from basketsql.words import counted
 
-REASONS = {2: "filtered", 3: "no key", 4: "unmatched", 5: "no item"}
-"""The verdicts of sql/load/shaped.sql that drop a line."""
+REASONS = {2: "filtered", 3: "no key", 4: "unmatched", 5: "no item", 6: "returned", 7: "skipped"}
+"""The verdicts of sql/load/shaped.sql that drop a line, and two that are given later."""
+RETURNED, SKIPPED = 6, 7
 
 
 @dataclass(frozen=True)
@@ -61,6 +62,10 @@ class Shape:
         return {column: stored for column, stored in lists.items() if getattr(self, column) is not None}
 
     @property
+    def tallied_by(self) -> list[str]:
+        return ["verdict", "spelling", *(["label"] if self.label else [])]
+
+    @property
     def key_columns(self) -> tuple[str, ...]:
         return tuple(f"key_{number}" for number in range(1, len(self.keys) + 1))
 
@@ -92,7 +97,7 @@ def shape_lines(source: Relation, shape: Shape) -> Query:
 
 def tally_of(shaped: Relation, shape: Shape) -> Query:
     """The lines of each verdict, spelling and label: all that the dictionary and the accounting need."""
-    groups = [Name(name) for name in ("verdict", "spelling", *(["label"] if shape.label else []))]
+    groups = [Name(name) for name in shape.tallied_by]
     lows = [aliased(fact.lowest(Name(fact.column)), f"{fact.column}_low") for fact in shape.facts_kept]
     highs = [aliased(fact.highest(Name(fact.column)), f"{fact.column}_high") for fact in shape.facts_kept]
     return query("load/shaped:tally", shaped=shaped, columns=commas([*groups, *lows, *highs]), groups=commas(groups))
@@ -101,7 +106,7 @@ def tally_of(shaped: Relation, shape: Shape) -> Query:
 def account(verdicts: Sequence[Row]) -> Accounting:
     """From each verdict's count. It is an error if no line holds an item."""
     counts = {verdict: int(count) for verdict, count in verdicts}
-    dropped = {reason: counts[verdict] for verdict, reason in REASONS.items() if verdict in counts}
+    dropped = {reason: counts[verdict] for verdict, reason in REASONS.items() if counts.get(verdict)}
     read = sum(counts.values())
     if not read:
         raise InputError("There are no baskets: the source has no rows of data.")

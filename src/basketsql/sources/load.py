@@ -3,7 +3,6 @@
 Lines are shaped, tallied and grouped where they are. Only their distinct spellings come to the local DuckDB.
 """
 
-import hashlib
 import shutil
 from contextlib import ExitStack
 from dataclasses import dataclass
@@ -12,18 +11,21 @@ from pathlib import Path
 from basketsql.engines.site import Site
 from basketsql.errors import EngineError, InputError
 from basketsql.options.reading import SourceOptions
+from basketsql.sources import returns
 from basketsql.sources.dictionary import build_dictionary
 from basketsql.sources.facts import settle, varying
-from basketsql.sources.lines import Accounting, Shape, account, shape_lines, tally_of
-from basketsql.sources.locate import Sources, kind_by_name
-from basketsql.sources.lookup import Lookup
+from basketsql.sources.keys import check_intact
+from basketsql.sources.lines import RETURNED, SKIPPED, Accounting, Shape, account, shape_lines, tally_of
+from basketsql.sources.locate import Sources, digest, kind_by_name
+from basketsql.sources.lookup import open_lookups
 from basketsql.sources.naming import InWarehouse
+from basketsql.sources.notes import Notes
 from basketsql.sources.parts import Part
 from basketsql.sources.readers.opening import open_parts
 from basketsql.sources.readers.warehouse import named_part
 from basketsql.sources.selection import Selection
 from basketsql.sqltext import Name, Query, Relation, Table, aliased, commas, phrase, query, render, select
-from basketsql.store.dataset import DATE, Dataset, grouped, of_each_line
+from basketsql.store.dataset import DATE, RETURNED_LINES, Dataset, grouped, of_each_line
 
 
 @dataclass(frozen=True)
@@ -34,29 +36,47 @@ class Loaded:
     chosen: str
     """What was recognised or given, for the summary."""
 
-    notes: list[str]
+    notes: Notes
 
 
 def load(site: Site, sources: Sources, options: SourceOptions, into: Table | None = None, facts: bool = True) -> Loaded:
     """Baskets that go `into` the result keep what adding lines to them needs. Without `facts`, none is recognised."""
     local, there = site.local, site.steps
-    notes: list[str] = []
+    notes = Notes()
     with local.leaving() as kept_here, there.leaving() as kept_there, ExitStack() as cleanup:
         cleanup.callback(shutil.rmtree, local.engine.folder / "sources", ignore_errors=True)
         parts = _parts(site, sources, options, notes, cleanup)
-        lookup = Lookup.open(local, options, notes, cleanup) if options.lookup is not None else None
-        selection = Selection(site, parts, lookup, options, notes, recognises_facts=facts, is_stored=bool(into))
+        lookups = open_lookups(local, options, notes, cleanup)
+        selection = Selection(site, parts, lookups, options, notes, recognises_facts=facts, is_stored=bool(into))
         relation, shape = selection.read()
         shaped = _evaluated(site, shape_lines(relation, shape), shape)
         tally = site.bring(tally_of(shaped, shape), "tally")
         verdicts = local.fetch(query("load/shaped:verdicts", tally=tally))
         site.expect(sum(lines for _, lines in verdicts))
         by_row = there.fetch(query("load/wide:row_verdicts", shaped=shaped)) if selection.wide else verdicts
-        accounting = account(by_row)
+        lines = select(shaped, where=phrase("verdict <= 1")) if any(verdict > 1 for verdict, _ in verdicts) else shaped
+        if shape.quantity is not None:
+            ids = local.make(
+                query(
+                    "load/dictionary:ids",
+                    spellings=build_dictionary(local, tally, shape, options.item_case, Notes())[1],
+                )
+            )
+            returned = returns.returned_lines(site, shaped, ids, shape, into and RETURNED_LINES)
+            if returned.rows:
+                lines, tally = returns.without(site, returned, lines, tally, shape)
+                by = selection.quantity and selection.quantity.name
+                by_row = [*local.fetch(query("load/shaped:verdicts", tally=tally)), (RETURNED, returned.rows)]
+                notes.append(f"Returns and voids were dropped, by {by}; --returns keep counts them as bought.")
+        accounting = account([*by_row, (SKIPPED, notes.skipped)])
         items, spellings = build_dictionary(local, tally, shape, options.item_case, notes)
+        check_intact(local, items, "code", shape.item, "item")
         ids = local.make(query("load/dictionary:ids", spellings=spellings))
-        lines = select(shaped, where=phrase("verdict <= 1")) if max(verdicts)[0] > 1 else shaped
-        baskets = there.make(_grouped(lines, site.send(ids), shape), into or "basket_items")
+        if shape.value is not None and shape.file is not None:
+            lines = returns.without_copies(lines, shape)
+        baskets = there.make(_grouped(lines, site.send(ids), shape, bool(into)), into or "basket_items")
+        for column, key in zip(shape.key_columns, shape.keys, strict=True):
+            check_intact(there, baskets, column, key, "basket")
         of_items = _facts_of_items(site, tally, ids, shape)
         in_baskets, in_items = varying(there, baskets, shape.facts), varying(local, of_items, shape.facts_kept)
         basket_facts, item_facts = settle(shape.facts, in_baskets, in_items, notes)
@@ -83,10 +103,10 @@ def load(site: Site, sources: Sources, options: SourceOptions, into: Table | Non
         facts_of_items=of_items if item_facts else None,
         files=[(number, str(file), _digest(file)) for number, file in enumerate(sources.files, 1)] if into else [],
     )
-    return Loaded(dataset, accounting, selection.plan.layout, selection.chosen(), list(dict.fromkeys(notes)))
+    return Loaded(dataset, accounting, selection.plan.layout, selection.chosen(), notes)
 
 
-def _parts(site: Site, sources: Sources, options: SourceOptions, notes: list[str], cleanup: ExitStack) -> list[Part]:
+def _parts(site: Site, sources: Sources, options: SourceOptions, notes: Notes, cleanup: ExitStack) -> list[Part]:
     if isinstance(sources.data, InWarehouse):
         return [named_part(site.steps, sources.names[0], options)]
     if site.steps.engine.dialect.name == "spark":
@@ -113,8 +133,8 @@ def _evaluated(site: Site, shaped: Query, shape: Shape) -> Relation:
         raise InputError(f"{' or '.join(typed)} failed{place}: {error.reason.splitlines()[0]}") from error
 
 
-def _grouped(lines: Relation, ids: Table, shape: Shape) -> Query:
-    gathered = {stored: of_each_line(column) for column, stored in shape.kept_by_line.items()}
+def _grouped(lines: Relation, ids: Table, shape: Shape, is_stored: bool) -> Query:
+    gathered = {stored: of_each_line(column) for column, stored in shape.kept_by_line.items() if is_stored}
     for fact in shape.facts:
         gathered |= fact.gathered(Name(fact.column, "lines"), Name(fact.column, "lines"))
     return grouped(lines, ids, shape.key_columns, gathered)
@@ -134,5 +154,4 @@ def _digest(file: Path) -> str | None:
     """A pipe can't be read again, and a database is far more than the table that was read."""
     if not file.is_file() or kind_by_name(file) == "database":
         return None
-    with file.open("rb") as contents:
-        return hashlib.file_digest(contents, "sha256").hexdigest()
+    return digest(file)

@@ -1,10 +1,13 @@
 """Finds the files that a source names, before anything is read."""
 
 import glob
+import hashlib
 import os
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import takewhile
 from pathlib import Path
+from urllib.parse import unquote
 
 from basketsql.engines.postgres.address import Address, is_address
 from basketsql.errors import InputError, UsageError, nearest
@@ -15,7 +18,7 @@ KINDS = {
     "parquet": (".parquet", ".pq"),
     "json": (".json", ".jsonl", ".ndjson"),
     "workbook": (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"),
-    "database": (".duckdb", ".ddb", ".db"),
+    "database": (".duckdb", ".ddb", ".db", ".sqlite", ".sqlite3"),
 }
 STANDARD_INPUT = "standard input"
 
@@ -62,6 +65,19 @@ def kind_by_name(path: Path) -> str | None:
     return next((kind for kind, extensions in KINDS.items() if extension(path) in extensions), None)
 
 
+def partitions(file: Path, name: str) -> dict[str, str | None]:
+    """The columns that folders such as store=9 give: those in the file's name among the sources, and just above."""
+    below = name.split("/")[:-1]
+    above = takewhile(lambda folder: "=" in folder, reversed(file.parts[: -1 - len(below)]))
+    pairs = (folder.split("=", 1) for folder in (*reversed(list(above)), *below) if "=" in folder)
+    return {column: None if text == "__HIVE_DEFAULT_PARTITION__" else unquote(text) for column, text in pairs}
+
+
+def digest(file: Path) -> str:
+    with file.open("rb") as contents:
+        return hashlib.file_digest(contents, "sha256").hexdigest()
+
+
 def _paths(typed: list[str]) -> Sources:
     if any(map(is_address, typed)):
         if len(typed) > 1:
@@ -72,12 +88,15 @@ def _paths(typed: list[str]) -> Sources:
         if len(typed) > 1:
             raise UsageError("Standard input (-) can't be combined with other sources.")
         return Sources([], [STANDARD_INPUT], "stdin")
-    files: dict[Path, Path] = {}
+    files: dict[str, Path] = {}
     skipped: list[str] = []
     for text in typed:
         for file in _expand(text, skipped):
-            files.setdefault(file.resolve(), file)  # A file that is named twice is read once.
-    found = list(files.values())
+            files.setdefault(os.path.realpath(file), file)  # A file that is named twice is read once.
+    for folder in {folder for file in files.values() for folder in file.parents}:
+        _refuse_table_format(folder)
+    # Spark writes there until a task is whole.
+    found = [file for file in files.values() if "_temporary" not in file.parts] or list(files.values())
     first = _absolute(typed[0])
     stem = first.name if first.is_dir() else _stem(found[0])
     return Sources(found, [str(file) for file in found], stem or "baskets", skipped=tuple(skipped))
@@ -100,16 +119,29 @@ def _expand(text: str, skipped: list[str]) -> list[Path]:
     return files
 
 
+def _refuse_table_format(folder: Path) -> None:
+    """The files of such a table include rows that were deleted, and earlier versions of those that changed."""
+    for name, marker in (("Delta", "_delta_log"), ("Hudi", ".hoodie"), ("Iceberg", "metadata/*.metadata.json")):
+        if glob.glob(marker, root_dir=folder):  # noqa: PTH207
+            raise InputError(
+                f"{folder} is a table of {name}, whose files also hold deleted rows. Read it with a library for "
+                f"{name} and give the frame to basketsql.mine, export it, or use --engine spark --table NAME."
+            )
+
+
 def _folder(folder: Path, skipped: list[str]) -> list[Path]:
+    _refuse_table_format(folder)
     inside = [
         file
         for file in sorted(folder.rglob("*"))
         if file.is_file() and not any(map(_is_clutter, file.relative_to(folder).parts))
     ]
     files = [file for file in inside if _is_data(file)]
+    # Redshift, Athena and Hive write numbered parts with no extension.
+    files = files or [file for file in inside if not extension(file) and any(map(str.isdigit, file.name))]
     if not files:
         raise InputError(f"The folder {folder} holds no CSV, Parquet, JSON or Excel file.")
-    skipped += [file.name for file in inside if not _is_data(file)]
+    skipped += [file.name for file in sorted(set(inside) - set(files))]
     return files
 
 

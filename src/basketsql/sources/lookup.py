@@ -9,6 +9,7 @@ from basketsql.errors import InputError, UsageError
 from basketsql.options.reading import SourceOptions
 from basketsql.sources.fields import TEXT, Field, Rows, clean, find, matching, value
 from basketsql.sources.locate import resolve
+from basketsql.sources.notes import Notes, private, told
 from basketsql.sources.parts import Part
 from basketsql.sources.readers.opening import open_parts
 from basketsql.sources.readings import cleaned, distinct_texts
@@ -19,7 +20,7 @@ from basketsql.words import counted, listed
 PREFIX = "lookup."
 
 
-def join_columns(on: str) -> tuple[str, str]:
+def _join_columns(on: str) -> tuple[str, str]:
     """The source's column and the lookup table's, from COLUMN or OURS=THEIRS."""
     ours, _, theirs = on.partition("=")
     return ours.strip(), (theirs or ours).strip()
@@ -29,25 +30,29 @@ def join_columns(on: str) -> tuple[str, str]:
 class Lookup:
     parts: list[Part]
     key: Field
+    on: str
+    """The column that it is joined to, of the source or of an earlier table."""
 
-    @classmethod
-    def open(cls, steps: Local, options: SourceOptions, notes: list[str], cleanup: ExitStack) -> "Lookup":
-        theirs = join_columns(options.on or "")[1]
-        sources = resolve(options.lookup)
-        if sources.data is not None:
-            raise UsageError("--lookup takes the path of a file.")
-        parts = open_parts(steps, sources, SourceOptions(layout="long", item=theirs), notes, cleanup)
-        return cls(parts, find(parts[0].fields, theirs, f"--on, in {parts[0].name}"))
+    prefix: str
+    """Of its columns beside the lines."""
 
-    def fields(self, source: Sequence[Field]) -> list[Field]:
-        """Its columns as the other options name them: lookup.NAME where the source has a NAME too."""
-        return [
-            replace(field, name=PREFIX + field.name) if matching(source, field.name) else field
-            for field in self.parts[0].fields
-        ]
+    def fields(self, earlier: Sequence[Field]) -> list[Field]:
+        """Its columns as the other options name them: lookup.NAME where there is a NAME already."""
+        named = []
+        for field in self.parts[0].fields:
+            while matching(earlier, field.name):
+                field = replace(field, name=PREFIX + field.name)
+            named.append(replace(field))
+        return named
 
-    def join(self, staging: Staging, rows: Rows, on: Field, wanted: Sequence[Field], item_case: str) -> Rows:
-        """The lines with the `wanted` columns beside them, and is_unmatched."""
+    @property
+    def unmatched(self) -> Name:
+        return Name(f"{self.prefix}unmatched")
+
+    def join(
+        self, staging: Staging, rows: Rows, on: Field, wanted: Sequence[Field], item_case: str, notes: Notes
+    ) -> Rows:
+        """The lines with the `wanted` columns beside them, and `unmatched`."""
         steps, name = staging.steps, self.parts[0].name
         if not wanted:
             names = listed([field.name for field in self.fields(rows.fields)])
@@ -55,7 +60,9 @@ class Lookup:
         own = [next(field for field in self.parts[0].fields if field.sql == each.sql) for each in wanted]
         table = staging.read(self.parts, [self.key, *own], prefix="t")
         key, *taken = table.fields
-        columns = [aliased(field.key() if field.is_text else field.sql, f"l{at}") for at, field in enumerate(taken)]
+        columns = [
+            aliased(field.key() if field.is_text else field.sql, f"{self.prefix}{at}") for at, field in enumerate(taken)
+        ]
         identity = value("identity", text=clean(key.text()), item_case=item_case)
         lookup = steps.make(
             query("load/lookup:lookup_rows", source=table.relation, identity=identity, columns=commas(columns))
@@ -73,13 +80,27 @@ class Lookup:
         )
         misses, examples = steps.row(query("load/lookup:lookup_misses", matches=matches))
         if misses:
-            missing = f"{name} lacks {counted(misses, 'value')} of {on.name}, such as {listed(examples)}."
+            missing = f"{name} lacks {counted(misses, 'value')} of {on.name}{private(f', such as {listed(examples)}')}."
             if misses == matches.rows:
-                raise InputError(f"There are no baskets: every line is unmatched. {missing}")
-            staging.notes.append(missing)
+                raise InputError(f"There are no baskets: every line is unmatched. {told(missing)}")
+            notes.append(missing)
         fields = [
-            Field(shown.name, TEXT if field.is_text else field.type, Name(f"l{at}"))
+            Field(shown.name, TEXT if field.is_text else field.type, Name(f"{self.prefix}{at}"))
             for at, (shown, field) in enumerate(zip(wanted, taken, strict=True))
         ]
-        joined = query("load/lookup:looked_up", source=rows.relation, matches=matches, spelling=on.spelling())
+        added = commas([aliased(Name("is_unmatched", "matches"), self.unmatched.name), *(each.sql for each in fields)])
+        joined = query(
+            "load/lookup:looked_up", source=rows.relation, matches=matches, added=added, spelling=on.spelling()
+        )
         return Rows(joined, [*rows.fields, *fields])
+
+
+def open_lookups(steps: Local, options: SourceOptions, notes: Notes, cleanup: ExitStack) -> list[Lookup]:
+    lookups = []
+    for number, (file, on) in enumerate(zip(options.lookup, options.on, strict=True), 1):
+        (ours, theirs), sources = _join_columns(on), resolve(file)
+        if sources.data is not None:
+            raise UsageError("--lookup takes the path of a file.")
+        parts = open_parts(steps, sources, SourceOptions(layout="long", item=theirs), notes, cleanup, options.encoding)
+        lookups.append(Lookup(parts, find(parts[0].fields, theirs, f"--on, in {parts[0].name}"), ours, f"l{number}_"))
+    return lookups

@@ -29,7 +29,7 @@ class Part:
     nested: tuple[object, ...] = ()
     """Lists of records to unfold, outermost first."""
 
-    constants: dict[str, str] = field(default_factory=dict)
+    constants: dict[str, str | None] = field(default_factory=dict)
     """Columns that its path gives: source_file, and store for a folder named store=9."""
 
     number: int = 1
@@ -43,6 +43,9 @@ class Part:
 
     headings: dict[str, str] | None = None
     """Each column's header cell as written, where it is a table in text."""
+
+    cells: Name | None = None
+    """Where the fields are the elements of one list, in order: that list."""
 
     lists: bool = False
     """It is text with a basket on each line."""
@@ -72,7 +75,17 @@ def describe(steps: Steps, name: str, relation: Relation) -> list[Field]:
         described = steps.engine.columns(steps.render(select(relation)))
     except EngineError as error:
         raise unreadable(name, error) from error
-    return [Field(row[0].strip(), row[1], Name(row[0])) for row in described if row[0] != FILE_INDEX]
+    return [_field(name, kind) for name, kind in described if name != FILE_INDEX]
+
+
+def _field(name: str, kind: str) -> Field:
+    """Bytes are text where they can be, since some writers don't mark their text."""
+    reading = {"BLOB": "bytes_as_text", "BLOB[]": "lists_of_bytes"}.get(kind)
+    return Field(
+        name.strip(),
+        kind.replace("BLOB", TEXT) if reading else kind,
+        value(reading, value=Name(name)) if reading else Name(name),
+    )
 
 
 def sample(steps: Steps, part: Part) -> list[list[str]]:

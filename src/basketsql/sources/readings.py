@@ -14,6 +14,7 @@ from basketsql.options.reading import SourceOptions
 from basketsql.sources.expressions import UserSql
 from basketsql.sources.fields import Field, Rows, clean, find, value
 from basketsql.sources.layout import vocabulary as words
+from basketsql.sources.notes import Notes, private, told
 from basketsql.sqltext import Name, Query, Raw, Relation, Table, aliased, commas, phrase, query, select
 
 QUOTING_HINT = " In SQL, text takes 'single quotes', and a name with spaces \"double quotes\"."
@@ -62,7 +63,7 @@ class Readings:
     """It gains a column for each text that is read as something else."""
 
     options: SourceOptions
-    notes: list[str]
+    notes: Notes
     codes: list[Field]
     """The keys and the item, which are text unless an expression plainly says otherwise."""
 
@@ -85,7 +86,7 @@ class Readings:
             try:
                 columns[name, use] = self.read(column, bare_use if typed.typed.strip(' "()') == name else use)
             except Unreadable as error:
-                raise InputError(f"{typed.option}: {error}{error.advice}") from None
+                raise InputError(f"{typed.option}: {told(str(error))}{error.advice}") from None
         return replace(typed, columns=columns)
 
     def date(self, column: Field) -> object:
@@ -109,6 +110,8 @@ class Readings:
         return self._read[column.name, use]
 
     def _column(self, column: Field, use: str) -> object:
+        if "TIME ZONE" in column.type:
+            self.notes.append(f"The times in {column.name} are read in UTC.")
         if not column.is_text and not (use == "date" and column.is_integer):
             return column.text() if use == "text" and column.is_number else column.comparable()
         if use != "text" and not (use == "any" and column in self.codes):
@@ -183,7 +186,7 @@ class Readings:
         if best.failed:
             others = " like its other values" if best.understood else ""
             raise Unreadable(
-                f"the column {column.name!r} holds {best.failure!r}, which is not {_NOUNS[kind]}{others}.",
+                f"the column {column.name!r} {private(f'holds {best.failure!r}, which ')}is not {_NOUNS[kind]}{others}.",
                 " Mend it, or compare the column with 'quoted text'.",
             )
         if best.gap:
@@ -196,6 +199,6 @@ class Readings:
         setting = "--decimal" if kind == "number" else "--date-order"
         doubt = "have a decimal or a thousands mark" if kind == "number" else "be day-first or month-first"
         raise Unreadable(
-            f"{best.disputed!r} in the column {column.name!r} could {doubt}, and no other value "
+            f"{private(f'{best.disputed!r} in ')}the column {column.name!r} could {doubt}, and no other value "
             f"settles it. Add {' or '.join(f'{setting} {verdict.reading}' for verdict in fitting)}."
         )

@@ -10,13 +10,15 @@ from basketsql.options.reading import SourceOptions
 from basketsql.sources.expressions import UserSql
 from basketsql.sources.facts import Fact, choose_facts
 from basketsql.sources.fields import Field, Rows, find, matching
-from basketsql.sources.keys import check_digits, check_spread, places
+from basketsql.sources.keys import by_contents, check_spread, places
 from basketsql.sources.layout import vocabulary as words
 from basketsql.sources.layout.recognise import LIST_LITERAL, Plan, recognise
 from basketsql.sources.lines import Shape
-from basketsql.sources.lookup import Lookup, join_columns
+from basketsql.sources.lookup import Lookup
+from basketsql.sources.notes import Notes
 from basketsql.sources.parts import FILE_NUMBER, SOURCE_FILE, Part, constant_fields, sample
 from basketsql.sources.readings import QUOTING_HINT, Readings, Unreadable
+from basketsql.sources.returns import quantity_column
 from basketsql.sources.staging import Staging
 from basketsql.sources.wide import ITEM, Wide
 from basketsql.sqltext import Name, Relation, any_of
@@ -29,25 +31,27 @@ ROW_NUMBER = Field("", "BIGINT", Name("line"))
 class Selection:
     site: Site
     parts: list[Part]
-    lookup: Lookup | None
+    lookups: list[Lookup]
     options: SourceOptions
-    notes: list[str]
+    notes: Notes
     recognises_facts: bool
     is_stored: bool
 
     def __post_init__(self) -> None:
         self.fields = [*self.parts[0].fields, *constant_fields(self.parts)]
-        self.looked_up = self.lookup.fields(self.fields) if self.lookup else []
-        self.on = join_columns(self.options.on or "")[0]
+        self.looked_up: list[Field] = []
+        self.columns_of: dict[str, list[Field]] = {}
+        for lookup in self.lookups:
+            self.columns_of[lookup.prefix] = lookup.fields([*self.fields, *self.looked_up])
+            self.looked_up += self.columns_of[lookup.prefix]
         self.item_is_looked_up = bool(self.options.item and matching(self.looked_up, self.options.item))
         self.item_is_looked_up &= not matching(self.fields, self.options.item or "")
         self.plan = self._plan()
         self.wide = None if self.plan.layout == "long" else Wide(self.plan, self.parts)
-        spare = self._spare()
-        self.facts = choose_facts([*self.fields, *self.looked_up], spare * self.recognises_facts, self.options)
-        quantities = [field for field in spare if words.means(words.QUANTITY, field.name)]
-        usable = self.is_stored and not self.wide and len(quantities) == 1
-        self.quantity = quantities[0] if usable and (quantities[0].is_text or quantities[0].is_number) else None
+        known, spare = [*self.fields, *self.looked_up], self._spare()
+        self.facts = choose_facts(known, spare * self.recognises_facts, self.options)
+        self.quantity = None if self.wide else quantity_column(known, spare, self.options)
+        self.optional = spare
         self._refuse_idle_options()
 
     def read(self) -> tuple[Relation, Shape]:
@@ -57,23 +61,29 @@ class Selection:
         checked = places(self.fields, plan.keys, several_exports=len(keyed) > 1)
         own = [*plan.keys, *([plan.item] if plan.item and not self.wide else []), *checked]
         own += [field for field in named if field in self.fields and not (self.wide and field is plan.item)]
-        own += [FILE_NUMBER] if self.is_stored and len(self.parts) > 1 else []
-        staging = Staging(self.site.steps, self.notes)
+        own += [FILE_NUMBER] if len(self.parts) > 1 and self.is_stored else []
+        required = [*plan.keys, *self._named_by_user(), *(fact.field for fact in self.facts if fact.is_named)]
+        optional = [field for field in self.optional if field not in required]
+        staging = Staging(self.site.steps, self.notes, len(plan.keys), optional)
         rows = staging.read(self.parts, _unique(own), pack=self.wide.pack if self.wide else None)
         keys = list(rows.fields[: len(plan.keys)])
         for place in checked:
-            column = find(rows.fields, place.name, "--basket")
-            check_spread(staging.steps, rows, keys, column, not options.basket, self.notes)
+            seen, column = rows, find(rows.fields, place.name, "--basket")
+            if place.name == SOURCE_FILE:
+                seen, column = by_contents(
+                    rows, keys, Name("cells") if self.wide else rows.fields[len(keys)].sql, column
+                )
+            check_spread(staging.steps, seen, keys, column, not options.basket, self.notes)
         if self.wide:
             rows, item = self.wide.entries(self.site.local, rows, options)
             rows = replace(rows, fields=[*rows.fields, *(replace(item, name=name) for name in self._entry_names())])
         else:
             item = rows.fields[len(keys)]
-        if self.lookup:
-            on = (matching(rows.fields, self.on) or [item])[0]
-            wanted = _unique([field for field in named if field in self.looked_up and field not in self.fields])
-            rows = self.lookup.join(staging, rows, on, wanted, options.item_case)
-            item = find(rows.fields, options.item or "", "--item") if self.item_is_looked_up else item
+        for lookup in self.lookups:
+            on = (matching(rows.fields, lookup.on) or [item])[0]
+            wanted = _unique([field for field in named if field in self.columns_of[lookup.prefix]])
+            rows = lookup.join(Staging(self.site.steps, Notes()), rows, on, wanted, options.item_case, self.notes)
+        item = find(rows.fields, options.item or "", "--item") if self.item_is_looked_up else item
         return self._shape(rows, keys or [ROW_NUMBER], item)
 
     def chosen(self) -> str:
@@ -103,7 +113,8 @@ class Selection:
         if odd := next((part for part in self.parts if part.lists != first.lists), None):
             raise InputError(f"{first.name} and {odd.name} have different layouts. Name only the files to mine.")
         if self.item_is_looked_up:
-            options = replace(options, item=self.on if matching(self.fields, self.on) else None)
+            on = self.lookups[0].on
+            options = replace(options, item=on if matching(self.fields, on) else None)
         if first.lists and len(first.fields) > 1 and not options.basket and not options.ignore:
             options = replace(options, basket=(first.fields[0].name,))
         columns = cache(lambda: list(zip(*sample(self.site.steps, first), strict=True)))
@@ -121,20 +132,18 @@ class Selection:
         for field in (*plan.keys, *([plan.item] if plan.item and not plan.item.is_list else [])):
             if field.is_nested:
                 raise InputError(f"The column {field.name!r} is a {field.type}, so it is no key and no item.")
-            if field in plan.keys and first.sample:
-                check_digits(field, values(field))
         return plan
 
     def _refuse_idle_options(self) -> None:
         options, layout = self.options, self.plan.layout
-        idle = {"value"} if self.wide else {"ignore"}
+        idle = {"value", "quantity"} if self.wide else {"ignore"}
         idle |= {"bins"} if layout != "table" else set()
         idle |= {"item_separator"} if layout != "basket" or self.plan.item is None else set()
         options.refuse(f"the {layout} layout", *idle)
         if not (options.where or options.value):
             is_dated = any(fact.column == DATE for fact in self.facts)
             options.refuse("a run without --where, --value or a date", "date_order" * (not is_dated))
-            options.refuse("a run without --where or --value", "decimal" * (layout != "table"))
+            options.refuse("a run without --where or --value", "decimal" * (layout != "table" and not self.quantity))
         if (
             self.wide
             and not self.site.steps.can.reads_wide
@@ -148,7 +157,7 @@ class Selection:
             raise UsageError(f"In the {layout} layout, --label takes a column of a --lookup table.")
 
     def _spare(self) -> list[Field]:
-        """The columns that every part has once, and that hold no item."""
+        """The columns that may be the customer, the date or the quantity."""
         candidates = self.fields if self.plan.item else self.plan.others
         telling = (words.CUSTOMER, words.DAY, words.QUANTITY)
         return [
@@ -156,7 +165,7 @@ class Selection:
             for field in candidates
             if any(words.means(pattern, field.name) for pattern in telling)
             and not (field is self.plan.item or field.is_nested or matching([field], self.options.label or SOURCE_FILE))
-            and all(len(matching(part.fields, field.name)) == 1 or field.sql is None for part in self.parts)
+            and all(len(matching(part.fields, field.name)) <= 1 for part in self.parts)
         ]
 
     def _entry_names(self) -> list[str]:
@@ -171,16 +180,21 @@ class Selection:
         return {option: UserSql(text, option) for option, text in texts.items() if text}
 
     def _named(self) -> list[Field]:
-        """The columns that options other than --basket name, in the source or the lookup table."""
+        """The columns that are needed besides the key and the item, in the source or a lookup table."""
+        return [*(fact.field for fact in self.facts), *filter(None, [self.quantity]), *self._named_by_user()]
+
+    def _named_by_user(self) -> list[Field]:
         names = [(name, option) for option, typed in self._typed().items() for name, _ in typed.uses]
         names += [(self.options.label, "--label")] if self.options.label else []
         names += [(self.options.item or "", "--item")] if self.item_is_looked_up else []
-        if self.lookup and (not self.wide or matching(self.fields, self.on)):
-            names.append((self.on, "--on"))
         entries = [name.lower() for name in self._entry_names()]
-        known = [*self.fields, *self.looked_up]
-        facts = [fact.field for fact in self.facts] + ([self.quantity] if self.quantity else [])
-        return facts + [
+        known, found = list(self.fields), []
+        for lookup in self.lookups:
+            # Where a row holds many items, they have no column, and any name will do for them.
+            if matching(known, lookup.on) or not self.wide or lookup is not self.lookups[0]:
+                found += [find(known, lookup.on, "--on")] * (lookup.on.lower() not in entries)
+            known += self.columns_of[lookup.prefix]
+        return found + [
             find(known, name, option, QUOTING_HINT if option in self._typed() else "")
             for name, option in names
             if name.lower() not in entries
@@ -204,7 +218,7 @@ class Selection:
             label=find(rows.fields, options.label, "--label") if options.label else None,
             where=readings.bind(where, "flag") if where else None,
             value=readings.bind(typed["--value"], "number") if options.value else None,
-            unmatched=Name("is_unmatched") if self.lookup else False,
+            unmatched=any_of(lookup.unmatched for lookup in self.lookups),
             filter_uses_lookup=bool(where and any(matching(self.looked_up, n) for n, _ in where.uses)),
             line=ROW_NUMBER.sql if self.wide else None,
             no_basket=Name("is_missing") if self.wide and self.wide.may_be_empty else True,

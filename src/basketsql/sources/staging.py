@@ -7,10 +7,12 @@ from basketsql.engines.steps import Steps
 from basketsql.errors import EngineError
 from basketsql.sources.fields import SPACES, TEXT, Field, Rows, find, matching, value
 from basketsql.sources.layout import vocabulary as words
+from basketsql.sources.notes import Notes
 from basketsql.sources.parts import FILE_NUMBER, Part, unreadable
 from basketsql.sqltext import (
     Name,
     Query,
+    Raw,
     Relation,
     Sql,
     Table,
@@ -20,22 +22,27 @@ from basketsql.sqltext import (
     expression,
     phrase,
     query,
+    render,
     select,
     union_all,
 )
-from basketsql.words import counted
 
 Packer = Callable[[Part, Sequence[Sql], Relation], Query]
 """Selects the given columns from a part's relation, and its items as a list named cells."""
 
 _TOTALS = [form(word) + end for word in words.TOTALS for form in (str.title, str.upper) for end in ("", ":")]
-_SKIPPED = {"header": "repeated header", "total": "total row"}
+_SKIPPED = {"header": "repeated header", "total": "total row", "empty": "empty row"}
 
 
 @dataclass
 class Staging:
     steps: Steps
-    notes: list[str]
+    notes: Notes
+    keys: int = 1
+    """How many of the wanted columns are the key. In the long layout, the item is next."""
+
+    optional: Sequence[Field] = ()
+    """Columns that a later part may lack."""
 
     def read(self, parts: list[Part], wanted: Sequence[Field], prefix: str = "c", pack: Packer | None = None) -> Rows:
         """`wanted` are columns of the first part, the key first. Where parts differ in type, they are text."""
@@ -55,7 +62,7 @@ class Staging:
 
     def _read(self, parts: list[Part], wanted: Sequence[Field], prefix: str, pack: Packer | None) -> Rows:
         groups = _grouped(parts)
-        found = [[_field(group, column) for column in wanted] for group in groups]
+        found = [[_field(group, column, column in self.optional) for column in wanted] for group in groups]
         types = [{columns[at].type for columns in found} for at in range(len(wanted))]
         fields = [
             Field(column.name, column.type if len(types[at]) == 1 else TEXT, Name(f"{prefix}{at}"))
@@ -70,7 +77,7 @@ class Staging:
                 for at, column in enumerate(columns)
             ]
             if has_roles:
-                selected.append(aliased(_role(part, columns, wide=pack is not None), "role"))
+                selected.append(aliased(_role(part, columns, self.keys, wide=pack is not None), "role"))
             scans.append(pack(part, selected, relation) if pack else select(relation, selected))
         if len(scans) == 1 and not parts[0].is_slow and not pack:
             return Rows(scans[0], fields)
@@ -79,7 +86,8 @@ class Staging:
 
     def _data_only(self, staged: Table) -> Relation:
         roles = self.steps.fetch(query("load/roles:roles", staged=staged))
-        self.notes += [f"Skipped {counted(count, _SKIPPED[role])}." for role, count in roles if role in _SKIPPED]
+        for role, count in roles:
+            self.notes.skip(count, _SKIPPED[role])
         return select(staged, where=phrase("role IS NULL")) if roles else staged
 
 
@@ -94,29 +102,37 @@ def _grouped(parts: list[Part]) -> list[list[Part]]:
     return groups
 
 
-def _field(group: list[Part], wanted: Field) -> Field:
+def _field(group: list[Part], wanted: Field, is_optional: bool) -> Field:
     part = group[0]
     if wanted.sql is None and not matching(part.fields, wanted.name):
         choices = [each.number if wanted is FILE_NUMBER else each.constants[wanted.name] for each in group]
-        return Field(wanted.name, wanted.type, value("of_file", choices=choices) if len(group) > 1 else choices[0])
+        only = value("text", value=None) if choices[0] is None else choices[0]
+        return Field(wanted.name, wanted.type, value("of_file", choices=choices) if len(set(choices)) > 1 else only)
+    if is_optional and not matching(part.fields, wanted.name):
+        return replace(wanted, sql=value("text", value=None) if wanted.is_text else Raw("NULL"))
     return wanted if wanted in part.fields else find(part.fields, wanted.name, part.name)
 
 
-def _role(part: Part, columns: list[Field], wide: bool) -> object:
+def _role(part: Part, columns: list[Field], keys: int, wide: bool) -> object:
     if part.headings is None:
         return value("text", value=None)
-    own = [column for column in (part.fields if wide else columns) if isinstance(column.sql, Name)]
-    cells = [column.sql for column in own if isinstance(column.sql, Name)]
-    headed = [(cell, part.headings[cell.name]) for cell in cells if part.headings.get(cell.name)]
+    in_file = set(part.fields)
+    own = [column for column in (part.fields if wide else columns) if column in in_file]
+    headed = [(column.sql, heading) for column in own[:20] if (heading := part.headings.get(render(column.sql)))]
     unlike = [
         expression("load/roles:unlike", cell=cell, heading=heading, spaces=SPACES) for cell, heading in headed[:3]
     ]
     first = own[0]
     names_items = any(words.means(kind, first.name) for kind in (words.ITEM, words.ITEMS, words.SLOT))
+    # A store may be called Total. Its rows have the rest of a key, or the name of an item.
+    of_data = [phrase("NOT $blank", blank=key.blank()) for key in columns[:keys] if key is not first and key in in_file]
+    of_data += [expression("load/roles:has_words", cell=item.text()) for item in columns[keys : keys + 1] if not wide]
+    cells = phrase("array_to_string($cells, '')", cells=part.cells) if part.cells else commas(each.sql for each in own)
     return expression(
         "load/roles:role",
         first_cell=first.sql,
         totals=_TOTALS if headed and not names_items else [""],
+        is_data=any_of(of_data),
         unlike_header=any_of(unlike) if unlike else True,
-        empty=expression("load/roles:empty", cells=commas(cells)) if wide else False,
+        empty=expression("load/roles:empty", cells=cells) if wide else False,
     )

@@ -11,7 +11,7 @@ from basketsql.sources.layout import vocabulary as words
 from basketsql.sources.layout.recognise import LIST_LITERAL, Plan
 from basketsql.sources.parts import Part
 from basketsql.sources.readings import flags, numbers
-from basketsql.sqltext import Name, Query, Relation, Sql, Table, aliased, commas, expression, query, select
+from basketsql.sqltext import Name, Query, Relation, Sql, Table, aliased, commas, expression, phrase, query, select
 from basketsql.words import typed
 
 ITEM = "item"
@@ -47,8 +47,11 @@ class Wide:
             raise InputError(f"{part.name} has a column with no name. Name it, or leave it out with --ignore ''.")
         as_is = self.plan.layout == "onehot" and all(f.is_number or f.type == "BOOLEAN" for f in fields)
         silent = (0,) if as_is else _PLAIN_NO if self.plan.layout == "onehot" else ("",)
-        cells = [field.sql if as_is else field.text() for field in fields]
+        cells: object = [field.sql if as_is else field.text() for field in fields]
         names = [field.name for field in fields]
+        if part.cells:
+            places = [at for at, field in enumerate(part.fields, 1) if field not in others]
+            cells = phrase("list_select($cells, $places)", cells=part.cells, places=places)
         return query("load/wide:marks", source=scan(cells), names=names, silent=commas(silent))
 
     def entries(self, steps: Local, rows: Rows, options: SourceOptions) -> tuple[Rows, Field]:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from basketsql.sqltext import Name, Query, Relation, Table, aliased, commas, expression, phrase, query
 
 BASKET_ITEMS = Table("basket_items")
+RETURNED_LINES = Table("returned_lines")
 ITEM_NAMES = Table("item_names")
 CUSTOMER, DATE = "customer", "date"
 

@@ -7,6 +7,8 @@ from basketsql.engines.steps import Local
 from basketsql.errors import InputError, UsageError, nearest
 from basketsql.options.kinds import Options
 from basketsql.sqltext import query
+from basketsql.store.read import Store
+from basketsql.store.schema import FEW_BASKETS
 
 Found = dict[int, str]
 """The id and the shown name of some items."""
@@ -51,4 +53,6 @@ def _find(steps: Local, name: str) -> tuple[int, str]:
         choices = ", ".join(repr(item) for _, item in found[:10])
         raise InputError(f"{name!r} could be any of {choices}. Name one of them.")
     known = steps.fetch(query("store/items:similar_items", name=name))
-    raise InputError(f"There is no item {name!r}.{nearest(name, (item for (item,) in known))}")
+    is_shared = isinstance(steps, Store) and not steps.run.holds_baskets
+    hint = f" A result without baskets leaves out the items that are in fewer than {FEW_BASKETS}." * is_shared
+    raise InputError(f"There is no item {name!r}.{nearest(name, (item for (item,) in known))}{hint}")

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import datetime
+from hashlib import sha256
 from typing import Annotated as Column
 
 from basketsql.engines.base import ABILITIES
@@ -9,6 +10,12 @@ from basketsql.errors import InputError
 from basketsql.words import item_set_text
 
 FORMAT_VERSION = 2
+FEW_BASKETS = 5
+"""What is meant for passing on names no item that is in fewer, unless it is frequent."""
+
+
+def digest_of(sources: list[str]) -> str:
+    return sha256(repr(sorted(sources)).encode()).hexdigest()
 
 
 @dataclass(frozen=True)
@@ -77,6 +84,12 @@ class Run(Facts):
     advice: Column[str | None, "With no rules: which threshold to lower, and to what."]
     seconds: Column[float, "Elapsed time."]
     finished_at: Column[datetime | None, "When the run ended, in UTC."]
+    lines_returned: Column[int, "Rows of an item whose quantities in its basket add up to zero or less."]
+    lines_skipped: Column[int, "Rows below a header that are no data: totals, footers, the header again."]
+    sources_sha256: Column[str | None, "A digest of the sources' whole names."]
+
+    def came_from(self, sources: list[str]) -> bool:
+        return digest_of(sources) == (self.sources_sha256 or digest_of(self.sources))
 
     @property
     def dropped(self) -> dict[str, int]:
@@ -86,6 +99,8 @@ class Run(Facts):
             "no key": self.lines_no_key,
             "no item": self.lines_no_item,
             "unmatched": self.lines_unmatched,
+            "returned": self.lines_returned,
+            "skipped": self.lines_skipped,
         }
         return {reason: lines for reason, lines in counts.items() if lines}
 

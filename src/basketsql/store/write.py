@@ -8,10 +8,11 @@ from typing import Annotated, Any, get_args
 
 from basketsql.engines.duckdb import DuckDB
 from basketsql.engines.steps import Local, Step
-from basketsql.sqltext import Name, Table, aliased, query, render, row_count, select, union_all
+from basketsql.sqltext import Name, Table, aliased, phrase, query, render, row_count, select, union_all
 from basketsql.store.dataset import ITEM_NAMES, Dataset
 from basketsql.store.measures import Measures
-from basketsql.store.schema import Run, Totals
+from basketsql.store.schema import FEW_BASKETS, Run, Totals
+from basketsql.store.sharing import shared_run, shared_steps
 from basketsql.store.views import basket_views, item_views, rule_views
 
 LATTICE = Table("lattice")
@@ -22,10 +23,14 @@ _SMALL = ("size", "step", "level")
 
 
 def store_items(local: Local, dataset: Dataset, with_baskets: bool) -> None:
-    """With the baskets go the spellings and the files, which adding lines to them needs."""
-    local.make(select(dataset.items), ITEM_NAMES)
-    if dataset.facts_of_items:
-        local.make(select(dataset.facts_of_items, ["item_id", *dataset.item_facts]), Table("item_facts"))
+    """With the baskets go the spellings and the files, which adding lines to them needs.
+
+    The names stay in temporary tables until `finish` knows which of them may be stored.
+    """
+    facts = dataset.facts_of_items and select(dataset.facts_of_items, ["item_id", *dataset.item_facts])
+    for name, rows in ((ITEM_NAMES.name, select(dataset.items)), ("item_facts", facts)):
+        if rows:
+            local.execute("selected", f"CREATE TEMPORARY TABLE {name} AS {local.render(rows)}")
     if with_baskets:
         local.make(select(dataset.spellings), Table("spellings"))
         local.engine.upload(Table("files"), {"file": "INTEGER", "path": "VARCHAR", "sha256": "VARCHAR"}, dataset.files)
@@ -51,6 +56,13 @@ def store_lattice(local: Local, levels: Sequence[Table], required: list[str]) ->
 
 def finish(engine: DuckDB, dataset: Dataset, run: Run, levels: Sequence[Totals], steps: Sequence[Step]) -> None:
     engine.fetch("BEGIN")
+    least = 0 if run.holds_baskets else min(FEW_BASKETS, run.min_count)
+    for name in (ITEM_NAMES.name, *["item_facts"] * bool(dataset.item_facts)):
+        engine.create(name, render(query("store/items:in_enough_baskets", items=Table(name, "temp"), least=least)))
+        engine.drop(f"temp.{name}")
+    if not run.holds_baskets:
+        named = select(ITEM_NAMES, ["item"], phrase("item IN $names", names=run.without_items))
+        run, steps = shared_run(run, {item for (item,) in engine.fetch(render(named))}), shared_steps(steps)
     position = {"step": Annotated[int, "The statement's position in the run."]}
     statements = [
         *_table(engine, "run", Run, [vars(run)]),

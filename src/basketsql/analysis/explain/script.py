@@ -11,6 +11,7 @@ from basketsql.engines.workspace import FRAME, PREFIX
 from basketsql.errors import UsageError
 from basketsql.sqltext import Name, Table, select
 from basketsql.store.read import Store
+from basketsql.store.sharing import WITHHELD
 from basketsql.words import counted
 
 # A string with backslash escapes, a plain string, or a quoted name.
@@ -39,6 +40,8 @@ def _introduction(steps: list[Row]) -> Iterator[str]:
             f"Those that ran on {' and '.join(engines)} are marked and commented out. The others read rows that "
             "were brought from there, so this script is for reading, not for replaying."
         )
+    elif WITHHELD in texts:
+        yield "This result holds no baskets, nor the statements that read them, so this script can't be replayed."
     elif any(PREFIX in sql or FRAME in sql for sql in texts):
         yield (
             "The source was read from memory or through a temporary copy, which is gone. To replay this script in "

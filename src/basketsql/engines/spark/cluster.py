@@ -24,8 +24,9 @@ REQUIRED = {
     "spark.sql.files.ignoreCorruptFiles": "false",
     "spark.sql.files.ignoreMissingFiles": "false",
     "spark.sql.timeType.enabled": "true",
+    "spark.sql.session.timeZone": "UTC",
 }
-"""Text stays text, and no file is skipped."""
+"""Text stays text, no file is skipped, and no answer depends on a zone."""
 
 PARTITIONS = "spark.sql.shuffle.partitions"
 PREFERRED = {
@@ -45,8 +46,8 @@ WRITING = {
     "parquet.block.size": str(2**25),
 }
 TYPES = {"tinyint": "TINYINT", "smallint": "SMALLINT", "int": "INTEGER", "bigint": "BIGINT", "float": "FLOAT"}
-TYPES |= {name: name.upper() for name in ("double", "decimal", "boolean", "date", "timestamp", "struct", "map")}
-TYPES |= {"timestamp_ntz": "TIMESTAMP"}
+TYPES |= {name: name.upper() for name in ("double", "decimal", "boolean", "date", "struct", "map")}
+TYPES |= {"timestamp_ntz": "TIMESTAMP", "timestamp": "TIMESTAMP WITH TIME ZONE"}
 """Any other type is read as text."""
 
 

@@ -2,7 +2,9 @@
 
 import re
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 from basketsql.errors import InputError
 from basketsql.options.reading import SourceOptions
@@ -34,7 +36,7 @@ def arrange(name: str, rows: list[Cells], options: SourceOptions, fimi: bool) ->
         return _named_by_user(name, rows, options)
     at = None if options.header is False else named_header(rows, options)
     listable = options.layout in (None, "basket") and not options.item_separator
-    listable = listable and (options.item is None or options.lookup is not None)
+    listable = listable and (options.item is None or bool(options.lookup))
     if at is not None:
         spills = any(extent(row) > extent(rows[at]) for row in rows[at:])
         if listable and spills and (options.layout or extent(rows[at]) == 1):
@@ -80,7 +82,10 @@ def named_header(rows: list[Cells], options: SourceOptions) -> int | None:
             return at
     for at, row in enumerate(head):
         is_named = any(map(_is_item, row)) and any(map(_is_id, row))
-        if is_named and ((at == 0 and options.layout != "basket") or not _recurs(row, rows[at:])):
+        if not is_named:
+            continue
+        recurring = sum(_recurs([cell], rows[:at] + _others(rows[at:])) for cell in row[:20])
+        if not recurring or (at == 0 and options.layout != "basket" and 2 * recurring <= min(20, _filled(row))):
             return at
     first = next((at for at, row in enumerate(rows) if any(row)), 0)
     for at in dict.fromkeys((start, first)):
@@ -89,6 +94,13 @@ def named_header(rows: list[Cells], options: SourceOptions) -> int | None:
         if (at == start or alone) and telling and not _recurs(telling, rows[:at] + _others(rows[at:])):
             return at
     return start if _heads_slots(rows[start], _others(rows[start:])) else None
+
+
+def count_up(cells: Sequence[str], by: int | None = None) -> bool:
+    """Whether they are running numbers."""
+    if len(cells) < 5 or not all(cell.isdecimal() and len(cell) < 20 for cell in cells):
+        return False
+    return all(0 < int(after) - int(before) == (by or int(after) - int(before)) for before, after in pairwise(cells))
 
 
 def slots(names: Cells) -> Cells:
@@ -240,7 +252,9 @@ def _lists(rows: list[Cells], at: int, header: bool, options: SourceOptions) -> 
     first = rows[at][0] if header else "column1"
     body = [row for row in rows[at + header :] if any(row)]
     firsts = [row[0] for row in body]
-    numbered = len(set(firsts)) == len(firsts) > 2 and _are_ids(firsts, body)
+    shapes = {re.sub(r"\d+", "0", cell) for cell in firsts}
+    are_alike = len(shapes) == 1 or min(map(len, firsts), default=0) == max(map(len, firsts), default=0) > 5
+    numbered = (len(set(firsts)) == len(firsts) > 2 and are_alike and _are_ids(firsts, body)) or count_up(firsts, by=1)
     keyed = options.basket or options.ignore or numbered or (header and _is_id(first) and extent(rows[at]) > 1)
     return Grid(at, header, (first,) if keyed else (), lists=True)
 

@@ -11,7 +11,7 @@ from basketsql.errors import InputError, UsageError
 from basketsql.options.reading import SourceOptions
 from basketsql.sources.fields import Field, find, matching
 from basketsql.sources.layout import vocabulary as words
-from basketsql.sources.layout.grid import slots
+from basketsql.sources.layout.grid import count_up, slots
 from basketsql.sources.layout.vocabulary import is_flag, is_number, means
 from basketsql.words import listed, typed
 
@@ -66,6 +66,12 @@ def recognise(fields: Sequence[Field], options: SourceOptions, sample: Sample) -
                 return Plan("basket", tuple(found), others=tuple(f for f in fields if f not in cells))
             items = cells
         item = _only_item(items, free, given, options)
+        if _is_id(item) and len(free) > 2 and not options.lookup and count_up(sample(item)) and len(sample(item)) > 6:
+            others = [field.name for field in free if field is not item and field not in (given or _key_columns(free))]
+            raise InputError(
+                f"{item.name!r} counts up from line to line, so it looks like a line's number and no item. "
+                f"Add --item COLUMN; the other columns are {listed(others)}."
+            )
     free = [field for field in free if field is not item]
     separator = _separator(item, given or _key_columns(free), options, sample)
     if item.is_list or separator or options.layout == "basket":
@@ -108,7 +114,8 @@ def _only_item(items: list[Field], free: list[Field], given: Sequence[Field], op
         return rest[0]
     if items:
         choices = " or ".join(typed("--item", field.name) for field in items)
-        both = f"{typed('--item', items[0].name)} {typed('--label', items[1].name)}"
+        code, *_, name = sorted(items, key=lambda field: not words.CODE.search(words.plain(field.name)))
+        both = f"{typed('--item', code.name)} {typed('--label', name.name)}"
         raise InputError(
             f"The item could be {' or '.join(repr(field.name) for field in items)}. Add {choices}. "
             f"With --label, one column is mined and another is shown, as in {both}."
@@ -147,14 +154,24 @@ def _separator(item: Field, keys: Sequence[Field], options: SourceOptions, sampl
     if options.item_separator or not item.is_text or options.layout == "long":
         return options.item_separator
     cells = [cell for cell in sample(item) if cell]
-    bracketed = cells and all(cell[0] + cell[-1] in ("[]", "{}") for cell in cells)
-    if bracketed and (options.layout or any("," in cell for cell in cells)):
+    bracketed = cells and all(
+        re.fullmatch(r"""(?s)\[.*\]|(frozenset\()?\{.*\}\)?|\((['"\d].*)?\)""", cell) for cell in cells
+    )
+    if bracketed and (options.layout or any(re.search(r""",|^.['"]|\d +\d""", cell) for cell in cells)):
         return LIST_LITERAL
+    marks = [mark for mark in ",;|\n" if any(mark in cell for cell in cells)]
     if options.layout is None:
         ids = list(zip(*map(sample, keys), strict=False))
-        if not means(words.ITEMS, item.name) or len(set(ids)) < len(ids):
+        if len(set(ids)) < len(ids):
             return None
-    marks = [mark for mark in ",;|\n" if any(mark in cell for cell in cells)]
+        if not means(words.ITEMS, item.name):
+            if len(ids) > 2 and marks and 2 * sum(marks[0] in cell for cell in cells) > len(cells):
+                raise InputError(
+                    f"Each basket is one row, and {item.name!r} has texts like {max(cells, key=len)[:60]!r}. "
+                    f"If those list its items, add {typed('--item-separator', marks[0])}; "
+                    "if each is one item, add --layout long."
+                )
+            return None
     if len(marks) > 1:
         choices = " or ".join(typed("--item-separator", mark) for mark in marks)
         raise InputError(f"It is unclear what separates the items in {item.name!r}. Add {choices}.")
@@ -212,10 +229,23 @@ def _is_onehot(free: list[Field], items: list[Field], sample: Sample) -> bool:
     )
 
 
+def _refuse_figures(columns: list[Field], sample: Sample) -> None:
+    """Among columns of yes and no, one that mostly holds other numbers is a figure of the order, such as its hour."""
+    unflagged = {field: [cell for cell in sample(field) if not is_flag(cell)] for field in columns}
+    figures = [f.name for f, cells in unflagged.items() if 2 * len(cells) > len(sample(f)) and len(set(cells)) > 2]
+    if figures and 2 * sum(not cells for cells in unflagged.values()) >= len(columns):
+        raise InputError(
+            f"The other columns say yes or no, but not {listed(figures)}. "
+            f"If that is about the order and no item, add {typed('--ignore', *figures)}."
+        )
+
+
 def _wide(layout: str, fields: Sequence[Field], given: Sequence[Field], free: list[Field], sample: Sample) -> Plan:
     bystanders = _bystanders(free, sample, layout)
     columns = set(free).difference(bystanders)
     if not columns:
         raise InputError(f"There are no baskets: no column is left to hold items in the {layout} layout.")
+    if layout == "onehot":
+        _refuse_figures([field for field in free if field in columns], sample)
     others = tuple(field for field in fields if field not in columns)
     return Plan(layout, tuple(given) or _row_key(bystanders), others=others)

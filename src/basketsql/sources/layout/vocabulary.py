@@ -6,7 +6,7 @@ from functools import lru_cache
 
 YES = ("true", "t", "yes", "y", "x", "✓", "✔", "ja", "oui", "si", "sí", "wahr", "vrai", "verdadero")
 NO = ("false", "f", "no", "n", "nein", "non", "falsch", "faux", "falso")
-MISSING = ("", "?", "-", "–", "na", "n/a", "#n/a", "nan", "null", "none", "nat", "<na>", "\\n")
+MISSING = ("", "?", "-", "–", "na", "n/a", "nan", "null", "none", "nat", "<na>", "\\n")
 TOTALS = ("total", "totals", "grand total", "subtotal", "sum", "summe", "gesamt", "gesamtergebnis", "totaal")
 
 _NUMBER = "(id|no|nr|num|number|nummer|numero|key|code|ref|reference)"
@@ -26,6 +26,7 @@ KEY = re.compile(f"({_BASKET}){_NUMBER}?|{_OF}({_BASKET})|(sales?|bill|purchase|
 ITEM = re.compile(
     f"({_ITEM})({_NUMBER}|{_NAME}|purchased|bought)?|{_OF}({_ITEM})|(lineitem|variant){_NAME}|description"
 )
+CODE = re.compile(f"({_NUMBER}|sku|upc|ean|gtin|asin|plu|matnr)$")
 ITEMS = re.compile("(item|product|sku|article)(s|s?list|set)(purchased|bought)?|(basket|order)items")
 """A column that may hold a whole basket."""
 SLOT = re.compile(rf"({_ITEM}|v|col|column)?\d+")
@@ -41,8 +42,13 @@ QUANTITY = re.compile(
 INDEX = re.compile(r"|index|unnamed\d+|indexlevel\d+|row(id|no|num|number)?|id|no|nr")
 STORE = re.compile(
     f"(store|shop|branch|outlet|till|register|terminal|pos|filiale|kasse|magasin|tienda)({_NUMBER}|name)?"
-    "|location(id|name)?"
+    f"|(location|site|restaurant|kiosk|lane|checkout|venue|franchise|standort)({_NUMBER}|name)?"
 )
+REMARK = re.compile(
+    r"(?i)^(exported|generated|printed|created|report|source|note|page|total|end of|confidential|copyright)\b|©"
+    r"|\d (rows?|records?|lines?|row\(s\))|:\s*$|^[-=*\x1a]+$"
+)
+"""What a footer says."""
 DAY = re.compile(f"({_BASKET}|sales?|purchase|business)?(date|datetime|timestamp|day|datum|fecha)|createdat")
 
 

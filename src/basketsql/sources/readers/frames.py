@@ -16,7 +16,7 @@ from basketsql.sources.readers.plaintext import temporary
 from basketsql.sources.readers.sheets import cell_text
 from basketsql.sources.readers.structured import parquet_part
 from basketsql.sources.readers.tidy import write_lists
-from basketsql.sqltext import Name, Table, query
+from basketsql.sqltext import Name, Table, query, render
 
 
 def frame_part(steps: Local, name: str, data: Any) -> Part:
@@ -25,7 +25,11 @@ def frame_part(steps: Local, name: str, data: Any) -> Part:
     if isinstance(data, duckdb.DuckDBPyRelation):  # It can run only on its own connection.
         copy = temporary(steps, ".parquet")
         with translated_errors():
-            data.write_parquet(str(copy))
+            huge = [
+                own for own, kind in zip(data.columns, data.types, strict=True) if str(kind).lstrip("U") == "HUGEINT"
+            ]
+            exact = ", ".join(f"CAST({render(Name(own))} AS VARCHAR) AS {render(Name(own))}" for own in huge)
+            (data.project(f"* REPLACE ({exact})") if huge else data).write_parquet(str(copy))
         return parquet_part(steps, name, copy)
     names: list[str] = []
     if hasattr(data, "iloc"):

@@ -3,32 +3,35 @@
 import os
 import shutil
 import sys
+from collections import Counter, defaultdict
 from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
-from urllib.parse import unquote
 
 from basketsql.engines.postgres.address import Address
 from basketsql.engines.steps import Local
 from basketsql.engines.workspace import FRAME
 from basketsql.errors import InputError
 from basketsql.options.reading import SourceOptions
-from basketsql.sources.locate import STANDARD_INPUT, Sources, extension, kind_by_name
+from basketsql.sources.locate import STANDARD_INPUT, Sources, digest, extension, kind_by_name, partitions
+from basketsql.sources.notes import Notes, private
 from basketsql.sources.parts import SOURCE_FILE, Part
 from basketsql.sources.readers.delimited import DelimitedReader
 from basketsql.sources.readers.frames import frame_part
 from basketsql.sources.readers.plaintext import PlainText, as_utf8, temporary
 from basketsql.sources.readers.sheets import write_sheet
+from basketsql.sources.readers.sqlite import sqlite_part
 from basketsql.sources.readers.structured import database_part, json_part, parquet_part, unfolded
 from basketsql.words import counted, listed
 
 _MAGIC = {b"PAR1": "parquet", b"PK\x03\x04": "workbook", b"\xd0\xcf\x11\xe0": "workbook"}
 _COMPRESSED = {b"\x1f\x8b": "gzip", b"\x28\xb5\x2f\xfd": "zstd"}
 _OPTIONS = {
-    "text": {"delimiter", "encoding", "header", "columns"},
-    "workbook": {"sheet", "header", "columns"},
+    "text": {"delimiter", "encoding", "header", "columns", "quote", "escape", "null"},
+    "workbook": {"sheet", "header", "columns", "null"},
     "json": {"encoding"},
     "database": {"table", "query"},
+    "sqlite": {"table", "query"},
 }
 _SUBJECTS = {
     "text": "a text file",
@@ -36,51 +39,85 @@ _SUBJECTS = {
     "json": "a JSON file",
     "parquet": "a Parquet file",
     "database": "a DuckDB file",
+    "sqlite": "a SQLite file",
 }
 
 
 def open_parts(
-    steps: Local, sources: Sources, options: SourceOptions, notes: list[str], cleanup: ExitStack
+    steps: Local,
+    sources: Sources,
+    options: SourceOptions,
+    notes: Notes,
+    cleanup: ExitStack,
+    encoding: str | None = None,
 ) -> list[Part]:
-    """`cleanup` gets what must be undone once the parts have been read."""
+    """`cleanup` gets what must be undone once the parts have been read. `encoding` is for text that is not Unicode."""
+    every = set().union(*_OPTIONS.values()) - ({"encoding"} if options.lookup else set())
     if isinstance(sources.data, Address):
         from basketsql.sources.readers.streaming import streamed_part
 
         return [streamed_part(steps, sources.names[0], sources.data, options)]
     if sources.data is not None:
-        options.refuse(f"a {sources.names[0]}", *set().union(*_OPTIONS.values()))
+        options.refuse(f"a {sources.names[0]}", *every)
         cleanup.callback(steps.engine.connection.unregister, FRAME)
         return [unfolded(steps, frame_part(steps, sources.names[0], sources.data), options)]
     files = _files(steps, sources)
     kinds = [_kind(name, path) for name, path in files]
-    idle = set().union(*_OPTIONS.values()).difference(*(_OPTIONS.get(kind, ()) for kind, _ in kinds))
-    options.refuse(_SUBJECTS[kinds[0][0]], *idle)
+    options.refuse(_SUBJECTS[kinds[0][0]], *every.difference(*(_OPTIONS.get(kind, ()) for kind, _ in kinds)))
     if sources.skipped:
-        notes.append(f"Left out {counted(len(sources.skipped), 'file')}: {listed(sources.skipped, 5)}.")
+        notes.append(f"Left out {counted(len(sources.skipped), 'file')}{private(f': {listed(sources.skipped, 5)}')}.")
     delimited = DelimitedReader(options, notes)
-    parts = []
-    for number, ((name, path), (kind, compression)) in enumerate(zip(files, kinds, strict=True), 1):
+    constants = [partitions(file, name) for file, (name, _) in zip(sources.files, files, strict=False)] or [{}]
+    copies, encodings, parts = _copies(files, constants, notes), defaultdict(list), []
+    for at, ((name, path), (kind, compression)) in enumerate(zip(files, kinds, strict=True)):
+        if at in copies:
+            continue
         text = PlainText(steps, name, path, compression)
+        if kind in ("text", "json"):
+            text = as_utf8(text, options.encoding, encoding)
+            encodings[text.encoding].append(name)
         part: Part | None
         if kind == "text":
-            part = delimited.part(as_utf8(text, options.encoding, notes), fimi=extension(path) == ".dat")
+            part = delimited.part(text, fimi=extension(path) == ".dat")
         elif kind == "workbook":
             sheet = PlainText(steps, name, temporary(steps, ".csv"))
             write_sheet(name, path, options, sheet.path, notes)
             part = delimited.part(sheet, delimiter=",")
         elif kind == "json":
-            part = json_part(steps, name, _without_mark(as_utf8(text, options.encoding, notes)))
+            part = json_part(steps, name, _without_mark(text))
         elif kind == "parquet":
             part = parquet_part(steps, name, path)
+        elif kind == "sqlite":
+            part = sqlite_part(steps, name, path, options)
         else:
             part = database_part(steps, path, options, cleanup)
         if part:
-            parts.append(_with_constants(replace(unfolded(steps, part, options), number=number), name))
+            own = {**constants[at], SOURCE_FILE: name}
+            parts.append(replace(unfolded(steps, part, options), number=at + 1, constants=own))
         elif len(files) > 1:
-            notes.append(f"{name} is empty.")
+            notes.append(f"A file is empty{private(f': {name}')}.")
+    for found, names in encodings.items():
+        if found:
+            which = counted(len(names), "file") + private(f" ({listed(names, 5)})")
+            notes.append(f"Read as {found}: {which}. If accents look wrong, add --encoding NAME.")
     if not parts:
         raise InputError(f"There are no baskets: {files[0][0]} is empty.")
     return parts
+
+
+def _copies(files: list[tuple[str, Path]], constants: list[dict[str, str | None]], notes: Notes) -> set[int]:
+    """The files that have the bytes and the partition of another. The one with the shortest name is read."""
+    sizes = [path.stat().st_size for _, path in files]
+    alike, firsts, copies = Counter(sizes), dict[object, str](), dict[int, str]()
+    for at in sorted(range(len(files)), key=lambda at: len(files[at][0])):
+        name, path = files[at]
+        if sizes[at] and alike[sizes[at]] > 1:
+            first = firsts.setdefault((digest(path), *constants[at].items()), name)
+            copies |= {at: f"{name} is {first} again"} if first != name else {}
+    if copies:
+        named = "; ".join(list(copies.values())[:20]) + "; ..." * (len(copies) > 20)
+        notes.append(f"Left out {counted(len(copies), 'file')} with the same bytes as another{private(f': {named}')}.")
+    return set(copies)
 
 
 def _files(steps: Local, sources: Sources) -> list[tuple[str, Path]]:
@@ -115,7 +152,9 @@ def _kind(name: str, path: Path) -> tuple[str, str]:
     named = kind_by_name(path) if start.strip() else "text"
     if start[8:12] == b"DUCK":
         return "database", compression
-    if start.startswith(b"SQLite format") or path.suffix.lower() in (".zip", ".7z", ".bz2", ".xz", ".tar"):
+    if start.startswith(b"SQLite format"):
+        return "sqlite", compression
+    if path.suffix.lower() in (".zip", ".7z", ".bz2", ".xz", ".tar"):
         raise InputError(f"{name} is of a kind that basketsql does not read. Unpack or export it first.")
     if start[:4] in _MAGIC:
         return _MAGIC[start[:4]], compression
@@ -127,16 +166,10 @@ def _kind(name: str, path: Path) -> tuple[str, str]:
 
 def _without_mark(text: PlainText) -> Path:
     """DuckDB's JSON reader refuses a byte-order mark."""
-    with text.lines(1) as lines:
+    with text.lines() as lines:
         if not lines.buffer.read(3).startswith(b"\xef\xbb\xbf"):  # type: ignore[attr-defined]
             return text.path
     copy = temporary(text.steps, ".json")
     with text.lines() as lines, copy.open("w", encoding="utf-8") as target:
         shutil.copyfileobj(lines, target)
     return copy
-
-
-def _with_constants(part: Part, name: str) -> Part:
-    folders = [folder.partition("=") for folder in name.split("/")[:-1]]
-    constants = {column: unquote(text) for column, equals, text in folders if equals}
-    return replace(part, constants={**constants, SOURCE_FILE: name})

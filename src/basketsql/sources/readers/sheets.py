@@ -8,10 +8,11 @@ from typing import Any
 from basketsql.errors import InputError, nearest
 from basketsql.options.reading import SourceOptions
 from basketsql.sources.layout.grid import TITLE_ROWS, named_header
+from basketsql.sources.notes import Notes, private
 from basketsql.words import listed
 
 
-def write_sheet(name: str, path: Path, options: SourceOptions, target: Path, notes: list[str]) -> None:
+def write_sheet(name: str, path: Path, options: SourceOptions, target: Path, notes: Notes) -> None:
     import python_calamine as calamine
 
     try:
@@ -29,13 +30,19 @@ def write_sheet(name: str, path: Path, options: SourceOptions, target: Path, not
         raise InputError(f"{name} can't be read as a workbook: {error}") from error
     if len(sheets) > 1:
         sheets = [_only_table(name, sheets, options)]
-        notes.append(f"Read the sheet {sheets[0].name!r}, the only one with baskets and items.")
+        notes.append(f"Read the sheet{private(f' {sheets[0].name!r}')}, the only one with baskets and items.")
     with target.open("w", encoding="utf-8", newline="") as text:
         csv.writer(text).writerows(_rows(sheets[0]) if sheets else [])
 
 
 def cell_text(cell: object) -> str:
-    """A cell as it is shown: 17850, not 17850.0."""
+    """A cell as it is shown: 17850, not 17850.0; and 1.23457E+17 where a spreadsheet has lost the last digits."""
+    if isinstance(cell, float) and abs(cell) >= 1e15:
+        return f"{cell:.5E}"
+    if isinstance(cell, bytes):
+        return cell.hex().upper()
+    if type(cell).__name__ == "CellError":
+        return str(cell.value)  # type: ignore[attr-defined]
     if isinstance(cell, float):
         return "" if cell != cell else str(int(cell)) if cell.is_integer() else repr(float(cell))
     if isinstance(cell, datetime.datetime) and cell.time() == datetime.time():
@@ -73,7 +80,7 @@ def _only_table(name: str, sheets: list[Any], options: SourceOptions) -> Any:
 
 def _rows(sheet: Any) -> list[list[str]]:
     """Rows keep their numbers. A cell merged down several rows, as an order number often is, fills each."""
-    rows = [list(map(cell_text, row)) for row in sheet.to_python(skip_empty_area=False)]
+    rows = [list(map(cell_text, row)) for row in sheet.to_python(skip_empty_area=False, preserve_errors=True)]
     for (top, left), (bottom, _) in sheet.merged_cell_ranges or ():
         for row in rows[top + 1 : bottom + 1]:
             if left < len(row):

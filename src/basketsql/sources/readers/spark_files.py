@@ -19,6 +19,7 @@ from basketsql.errors import InputError, UsageError
 from basketsql.options.reading import SourceOptions
 from basketsql.sources.locate import Sources
 from basketsql.sources.naming import Stored
+from basketsql.sources.notes import Notes
 from basketsql.sources.parts import FILE_INDEX, Part
 from basketsql.sources.readers.opening import open_parts
 from basketsql.sources.readers.plaintext import PlainText, temporary
@@ -30,9 +31,7 @@ _COMPRESSIONS = {"none": "", "gzip": ".gz"}
 _DECOMPRESSED = (".gz", ".zst", ".bz2", ".deflate", ".snappy", ".lz4")
 
 
-def spark_parts(
-    site: Site, sources: Sources, options: SourceOptions, notes: list[str], cleanup: ExitStack
-) -> list[Part]:
+def spark_parts(site: Site, sources: Sources, options: SourceOptions, notes: Notes, cleanup: ExitStack) -> list[Part]:
     spark, name = cast(Spark, site.steps.engine), sources.names[0]
     if sources.files:
         return SparkFiles(spark, site.local, notes).parts(sources, options, cleanup)
@@ -58,7 +57,7 @@ class SparkPart(Part):
 class SparkFiles:
     spark: Spark
     local: Local
-    notes: list[str]
+    notes: Notes
 
     def parts(self, sources: Sources, options: SourceOptions, cleanup: ExitStack) -> list[Part]:
         parts: list[Part] = []
@@ -94,7 +93,7 @@ class SparkFiles:
         if part.tidied is None:
             return self._converted(part)
         compression = str(dialect["compression"])
-        if _COMPRESSIONS.get(compression) != (suffix if suffix in _DECOMPRESSED else ""):
+        if dialect["quote"] != '"' or _COMPRESSIONS.get(compression) != (suffix if suffix in _DECOMPRESSED else ""):
             return self._converted(part.tidied())
         with PlainText(self.local, part.name, part.path, compression).lines() as lines:
             top = [line.rstrip("\r\n") for line in islice(lines, int(str(dialect["skip"])) + bool(dialect["header"]))]
@@ -103,7 +102,7 @@ class SparkFiles:
             lines = self.spark.session.read.text(list(map(_url, paths)))
             line, width = lines["value"], len(part.fields)
             rows = lines.where((functions.trim(line) != "") & ~line.isin(top)).select(
-                _cells(line, str(dialect["delimiter"]), width).alias("cells"),
+                _cells(line, str(dialect["delimiter"]), width, dialect["nulls"]).alias("cells"),
                 _file_index(lines, paths).alias(FILE_INDEX),
             )
             return rows.select(FILE_INDEX, *(rows["cells"][at].alias(f"column{at + 1}") for at in range(width)))
@@ -145,7 +144,7 @@ def _file_index(rows: DataFrame, paths: Sequence[Path]) -> Column:
     return functions.array_position(in_order, file) - 1
 
 
-def _cells(line: Column, delimiter: str, width: int) -> Column:
+def _cells(line: Column, delimiter: str, width: int, nulls: object) -> Column:
     """A line's fields, or an error. Spark's own CSV reader lets extra fields and open quotes pass."""
     mark = f"\\x{{{ord(delimiter):x}}}"
     field = f' *+("[^"]*+(?:""[^"]*+)*+"|[^"{mark}][^{mark}]*+|) *+{mark}'
@@ -153,9 +152,11 @@ def _cells(line: Column, delimiter: str, width: int) -> Column:
 
     def unquoted(cell: Column) -> Column:
         inside = cell.substr(functions.lit(2), functions.length(cell) - 2)
-        return functions.when(cell.startswith('"'), functions.regexp_replace(inside, '""', '"')).otherwise(cell)
+        return functions.when(cell.startswith('"'), functions.regexp_replace(inside, '""', '"')).when(
+            ~cell.isin(nulls), cell
+        )
 
-    plain = functions.split(line, mark)
+    plain = functions.transform(functions.split(line, mark), unquoted)
     quoted = functions.transform(functions.regexp_extract_all(closed, functions.lit(field), 1), unquoted)
     return (
         functions.when(~functions.is_valid_utf8(line), functions.raise_error("a line is not in UTF-8"))

@@ -34,7 +34,7 @@ def _needed(fields: list[Field], options: SourceOptions) -> list[Field]:
         *options.basket,
         *options.ignore,
         *options.keep,
-        *filter(None, (options.item, options.label, options.customer, options.date)),
+        *filter(None, (options.item, options.label, options.customer, options.date, options.quantity)),
     ]
     for option, text in (("--where", options.where), ("--value", options.value)):
         names += [name for name, _ in UserSql(text, option).uses] if text else []

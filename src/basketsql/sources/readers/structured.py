@@ -1,6 +1,7 @@
 """Sources that know their own columns: Parquet, JSON and DuckDB files."""
 
 import re
+from collections.abc import Iterable
 from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
@@ -9,14 +10,14 @@ from basketsql.engines.steps import Local
 from basketsql.errors import EngineError, InputError, nearest
 from basketsql.options.reading import SourceOptions
 from basketsql.sources.expressions import UserSql
-from basketsql.sources.fields import Field, matching, value
+from basketsql.sources.fields import TEXT, Field, matching, value
 from basketsql.sources.layout import vocabulary as words
 from basketsql.sources.parts import Part, describe, unreadable
 from basketsql.sqltext import Name, Table, query, render, select
 from basketsql.words import listed
 
-# What JSON holds as text stays text: the code 10-11-12 is no date.
-_GUESSED = re.compile(r"\b(DATE|TIME|TIMESTAMP(_NS| WITH TIME ZONE)?|UUID|JSON|NULL)(?=[,)\[]|$)|\"NULL\"")
+# What JSON holds as text stays text: the code 10-11-12 is no date. A number of 20 digits is no double.
+_GUESSED = re.compile(r"\b(DATE|TIME|TIMESTAMP(_NS| WITH TIME ZONE)?|UUID|DOUBLE|JSON|NULL)(?=[,)\[]|$)|\"NULL\"")
 
 
 def parquet_part(steps: Local, name: str, path: Path) -> Part:
@@ -29,10 +30,12 @@ def json_part(steps: Local, name: str, path: Path) -> Part:
         is_one_object = re.match(rb'\s*\{\s*"[^"]*"\s*:\s*\[\s*\{', file.read(200)) is not None
     largest = min(max(path.stat().st_size if is_one_object else 0, 2**24), 2**31)
     guessed = Part(name, query("load/files:json_guessed", largest=largest), path=path)
+    found = describe(steps, name, guessed.relation())
+    columns = {field.sql.name: _GUESSED.sub(TEXT, field.type) for field in found if isinstance(field.sql, Name)}
     fields = [
-        replace(field, type=_GUESSED.sub("VARCHAR", field.type)) for field in describe(steps, name, guessed.relation())
+        Field(field.name, kind, value("json_number", value=field.sql) if field.is_float else field.sql)
+        for field, kind in zip(found, columns.values(), strict=True)
     ]
-    columns = {field.sql.name: field.type for field in fields if isinstance(field.sql, Name)}
     records = "false" if list(columns) == ["json"] else "true"
     reader = query("load/files:json", columns=columns, records=records, largest=largest)
     return Part(name, reader, fields, path, is_slow=True)
@@ -45,8 +48,11 @@ def database_part(steps: Local, path: Path, options: SourceOptions, cleanup: Exi
     except EngineError as error:
         raise unreadable(path.name, error) from error
     cleanup.callback(steps.engine.fetch, f"DETACH {alias}")
-    text = options.query
-    table = _queried(steps, alias, text) if text else _table(steps, path.name, alias, options.table)
+    if options.query:
+        table = _queried(steps, alias, options.query)
+    else:
+        schema, own = chosen_table(path.name, steps.fetch(query("load/files:tables", database=alias)), options.table)
+        table = Table(own, schema, catalog=alias, quoted=True)
     return Part(path.name, table, describe(steps, path.name, table))
 
 
@@ -105,8 +111,8 @@ def _queried(steps: Local, alias: str, text: str) -> Table:
         steps.execute("use", f"USE {render(Name(home))}")
 
 
-def _table(steps: Local, name: str, alias: str, wanted: str | None) -> Table:
-    found = steps.fetch(query("load/files:tables", database=alias))
+def chosen_table(name: str, found: Iterable[tuple[str, ...]], wanted: str | None) -> tuple[str, str]:
+    """The schema and name that --table means, or the only ones."""
     tables = {table if schema == "main" else f"{schema}.{table}": (schema, table) for schema, table in found}
     if wanted is None:
         chosen = list(tables.values())
@@ -116,4 +122,4 @@ def _table(steps: Local, name: str, alias: str, wanted: str | None) -> Table:
     if len(chosen) != 1:
         problem = f"has no table {wanted!r}.{nearest(wanted, tables)}" if wanted else "needs --table or --query."
         raise InputError(f"{name} {problem} Its tables are: {listed(list(tables)) or 'none'}.")
-    return Table(chosen[0][1], chosen[0][0], catalog=alias)
+    return chosen[0]

@@ -12,7 +12,7 @@ from basketsql.sources.fields import TEXT, Field
 from basketsql.sources.parts import Part
 from basketsql.sqltext import Name, Raw, Relation, Table, expression, select
 
-FILE_OPTIONS = ("sheet", "delimiter", "encoding", "header", "columns")
+FILE_OPTIONS = ("sheet", "delimiter", "encoding", "header", "columns", "quote", "escape", "null")
 _NAME = r'"(?:[^"]|"")+"|`(?:[^`]|``)+`|[^."`]+'
 
 

@@ -1,0 +1,54 @@
+-- One row per line of an item whose quantities in its basket add up to zero or less. A quantity that is missing
+-- counts as bought. Only the baskets that have a line at or below zero need adding up.
+WITH doubted AS (
+    SELECT DISTINCT $keys FROM $shaped AS lines
+    WHERE lines.verdict = 0 AND lines.quantity <= 0
+),
+
+netted AS (
+    SELECT
+        lines.*,
+        sum(lines.quantity) OVER item AS net_quantity,
+        bool_or(lines.quantity IS NULL) OVER item AS is_bought
+    FROM $shaped AS lines
+    INNER JOIN doubted ON $same_basket
+    INNER JOIN $spellings AS spellings ON spellings.spelling = lines.spelling
+    WHERE lines.verdict = 0
+    WINDOW item AS (PARTITION BY $keys, spellings.item_id)
+)
+
+SELECT netted.* FROM netted
+WHERE netted.net_quantity < 1e-9 AND NOT netted.is_bought;
+
+-- name: tally
+-- The rows of the tally, less the returned lines.
+SELECT tally.* REPLACE (tally.lines - coalesce(returned.lines, 0) AS lines)
+FROM $tally AS tally
+LEFT JOIN $returned AS returned ON $same
+WHERE tally.lines > coalesce(returned.lines, 0);
+
+-- name: kept
+-- One row per line that was not returned.
+SELECT lines.* FROM $shaped AS lines
+WHERE NOT EXISTS (
+    SELECT 1 FROM $returned AS returned
+    WHERE $same_line
+);
+
+-- name: valued_once
+-- One row per line. It has no value if an earlier file holds its basket with the same lines.
+WITH contents AS (
+    SELECT $keys, lines.file, sum(hash(lines.spelling, lines.value)) AS fingerprint
+    FROM $shaped AS lines
+    WHERE lines.verdict = 0
+    GROUP BY $keys, lines.file
+),
+
+copies AS (
+    SELECT lines.* FROM contents AS lines
+    QUALIFY lines.file > min(lines.file) OVER (PARTITION BY $keys, lines.fingerprint)
+)
+
+SELECT lines.* REPLACE (CASE WHEN copies.file IS NULL THEN lines.value END AS value)
+FROM $shaped AS lines
+LEFT JOIN copies ON $same_file;
