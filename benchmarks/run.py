@@ -43,7 +43,7 @@ DIGEST = """
 def ours(workload: Workload, *options: str) -> list[str]:
     rules = ["--no-rules"] if workload.dense else ["--min-confidence", CONFIDENCE, "--max-consequent", "1"]
     source = [str(workload.file), "--basket", "basket", "--item", "item", "--item-case", "keep"]
-    mine = [sys.executable, "-m", "basketsql", "mine", "--quiet", "-o", str(RESULT)]
+    mine = [sys.executable, "-m", "basketsql", "mine", "--quiet", "--no-shortlist", "-o", str(RESULT)]
     return [*mine, *source, "--min-support", workload.support, *rules, *options]
 
 

@@ -1,8 +1,10 @@
 """A miner too simple to be wrong: sets, Fractions and brute force."""
 
+import math
 import random
-from collections import Counter
+from collections import Counter, defaultdict
 from fractions import Fraction
+from functools import cache
 from itertools import combinations
 
 
@@ -35,6 +37,36 @@ def rules(baskets, min_count, min_confidence=0, min_lift=0, max_size=None, max_c
                 if confidence >= min_confidence and confidence * len(baskets) / right >= min_lift:
                     found[antecedent, consequent] = (both, left, right)
     return found
+
+
+@cache
+def band(size):
+    return next(n for n in range(200) if size <= (n if n <= 10 else 10 * Fraction(11, 10) ** (n - 10)))
+
+
+def pools(baskets, left, item, right, stores=None):
+    """{(store, band): (with the item, with the right side, all)}, among the baskets that hold the rest of the left."""
+
+    rows = [
+        (stores and stores[at], band(len(basket) - (item in basket)), item in basket, right in basket)
+        for at, basket in enumerate(baskets)
+        if set(left) - {item} <= set(basket)
+    ]
+    free, tables = {(store, size) for store, size, has, _ in rows if not has}, defaultdict(lambda: (0, 0, 0))
+    for store, size, has, holds in rows:
+        sizes = [other for place, other in free if place == store]
+        pool = size and min((other for other in sizes if other >= size), default=max(sizes, default=size))
+        tables[store, pool] = tuple(map(sum, zip(tables[store, pool], (has, holds, 1), strict=True)))
+    return tables
+
+
+def sized_test(baskets, left, item, right, stores=None):
+    """The log of Bennett's bound on the p-value, and the expected count."""
+    tables = pools(baskets, left, item, right, stores).values()
+    expected = sum(Fraction(x * y, n) for x, y, n in tables)
+    variance = sum(Fraction(x * (n - x) * y * (n - y), n * n * (n - 1)) for x, y, n in tables if n > 1)
+    extra = count(baskets, [*left, right]) - expected
+    return float(extra - (variance + extra) * math.log1p(extra / variance)) if extra > 0 else 0.0, float(expected)
 
 
 def random_baskets(seed, baskets=None, items=None):

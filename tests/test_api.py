@@ -60,7 +60,7 @@ def test_wrong_usage(options, message):
         basketsql.mine(BASKETS, **options)
 
 
-VERBS = ["mine", "profile", "rules", "itemsets", "score", "baskets", "recommend", "explain", "report"]
+VERBS = ["mine", "profile", "rules", "bundles", "itemsets", "score", "baskets", "recommend", "explain", "report"]
 
 
 @pytest.mark.parametrize("verb", VERBS)

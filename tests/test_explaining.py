@@ -209,7 +209,6 @@ def replayed(result):
     [
         *(("long.parquet", way) for way in WAYS),
         *((source, {}) for source in ("long.csv", "baskets.csv", "baskets.dat.gz")),
-        ("long.csv", {"no_baskets": True}),
     ],
     ids=str,
 )
@@ -242,6 +241,7 @@ def test_hostile_text_is_escaped_and_still_replays(tmp_path):
 
 
 def test_a_script_that_cannot_replay_says_so():
+    assert "can't be replayed" in script_of(basketsql.mine(BASKETS, min_count=30, no_baskets=True))
     assert "read from memory or through a temporary copy" in script_of(basketsql.mine(BASKETS, min_count=30))
     duckdb.connect().execute("""COPY (SELECT 1 AS basket, 'a' AS "it\x1bem") TO 'odd.parquet'""")
     script = script_of(basketsql.mine("odd.parquet", basket="basket", item="it\x1bem", min_count=1))

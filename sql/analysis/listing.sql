@@ -33,3 +33,31 @@ leaders AS (
 SELECT $columns, $total AS total_rows
 FROM ranked
 SEMI JOIN leaders ON $ties;
+
+-- name: across
+-- The rules in which no item on the right shares a fact with one on the left.
+WITH members AS (
+    SELECT lattice.id, unnest(CAST(lattice.items AS VARCHAR[])) AS item
+    FROM lattice
+),
+
+facts AS MATERIALIZED (
+    SELECT members.id, list($fact) AS facts
+    FROM members
+    INNER JOIN items ON items.item = members.item
+    GROUP BY members.id
+)
+
+SELECT r.*
+FROM $rules AS r
+INNER JOIN facts AS lefts ON lefts.id = r.antecedent_id
+INNER JOIN facts AS rights ON rights.id = r.consequent_id
+WHERE NOT list_has_any(lefts.facts, rights.facts);
+
+-- name: codes
+-- The codes of a list of names, in the same order.
+SELECT coalesce((
+    SELECT list(item_names.code ORDER BY item_names.item)
+    FROM unnest($names) AS named (name)
+    INNER JOIN item_names ON item_names.item = named.name
+), []);

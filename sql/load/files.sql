@@ -20,9 +20,11 @@ WITH split AS (
             WHEN $escaped <> '' AND contains(line, $escaped) THEN error('CSV may have escapes')
             WHEN $quote = '' OR NOT contains(line, $quote)
                 THEN CASE
-                    WHEN regexp_matches(line, $any_null) THEN list_transform(
-                        string_split(line, $delimiter), lambda cell: CASE WHEN cell NOT IN $nulls THEN cell END
-                    )
+                    WHEN regexp_matches(line, $any_null)
+                        THEN
+                            list_transform(
+                                string_split(line, $delimiter), lambda cell: CASE WHEN cell NOT IN $nulls THEN cell END
+                            )
                     ELSE string_split(line, $delimiter)
                 END
             WHEN regexp_full_match(line || $delimiter, '(' || $field || ')*')

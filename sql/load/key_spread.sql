@@ -23,9 +23,10 @@ GROUP BY $columns, $file;
 -- name: damaged
 -- At most one row: a key or a code that has lost digits on its way, or that a spreadsheet could not work out.
 SELECT $text AS damaged FROM $source AS source
-WHERE CASE
-    WHEN $largest_exact > 0 THEN abs(CAST($text AS DOUBLE)) >= $largest_exact
-    WHEN contains($text, 'E+') OR contains($text, '#') THEN regexp_full_match($text, $pattern)
-    ELSE FALSE
-END
+WHERE
+    CASE
+        WHEN $largest_exact > 0 THEN abs(CAST($text AS DOUBLE)) >= $largest_exact
+        WHEN contains($text, 'E+') OR contains($text, '#') THEN regexp_full_match($text, $pattern)
+        ELSE FALSE
+    END
 LIMIT 1;

@@ -9,6 +9,9 @@ SELECT
     CAST(0 AS BIGINT) AS lines_returned,
     CAST(0 AS BIGINT) AS lines_skipped,
     CAST(NULL AS VARCHAR) AS sources_sha256,
+    FALSE AS is_tested,
+    CAST(NULL AS VARCHAR) AS within_column,
+    FALSE AS ignores_size,
     CAST(NULL AS VARCHAR) AS customer_column,
     CAST(NULL AS VARCHAR) AS date_column,
     CAST([] AS VARCHAR[]) AS basket_columns,
@@ -16,12 +19,13 @@ SELECT
 FROM result.run;
 
 -- name: basket_items
--- One row per basket that holds an item. That format stored a row per line.
+-- One row per basket. That format stored a row per line.
 SELECT
-    row_number() OVER (ORDER BY transactions.basket) - 1 AS rowid,
-    list(item_names.item_id) AS items,
+    row_number() OVER (ORDER BY baskets.basket) - 1 AS rowid,
+    coalesce(list(item_names.item_id) FILTER (WHERE item_names.item_id IS NOT NULL), []) AS items,
     CAST(NULL AS INTEGER[]) AS line_items,
-    list(transactions.value) AS line_values
-FROM transactions
-INNER JOIN item_names ON item_names.item = transactions.item
-GROUP BY transactions.basket;
+    list(transactions.value) FILTER (WHERE item_names.item_id IS NOT NULL) AS line_values
+FROM baskets
+LEFT JOIN transactions ON transactions.basket = baskets.basket
+LEFT JOIN item_names ON item_names.item = transactions.item
+GROUP BY baskets.basket;

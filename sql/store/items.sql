@@ -64,8 +64,9 @@ SELECT
 -- The rows of the items that are in at least so many baskets.
 SELECT items.*  -- noqa: AM04
 FROM $items AS items
-WHERE items.item_id IN (
-    SELECT item_supports.item_id FROM item_supports
-    WHERE item_supports.support_count >= $least
-)
+WHERE
+    items.item_id IN (
+        SELECT item_supports.item_id FROM item_supports
+        WHERE item_supports.support_count >= $least
+    )
 ORDER BY items.item_id;

@@ -48,11 +48,16 @@ class Result:
 
     @method(asking.ShortlistOptions)
     def shortlist(self, options: asking.ShortlistOptions) -> Shortlist:
-        """The rules that stand up, one for each itemset, by `lift_low`; and how many fell at each test.
+        """The rules that stand up, one for each itemset, by `adjusted_low`; and how many fell at each test.
 
         The filters choose the rules to consider, and do not ease the tests.
         """
         return shortlist_of(choosing.rule_listing(self._store, options), options)
+
+    @method(asking.BundleOptions)
+    def bundles(self, options: asking.BundleOptions) -> DuckDBPyRelation:
+        """The groups of items that sell together, each with its best rule, by that rule's extra baskets."""
+        return choosing.bundle_listing(self._store, options).relation(options.limit)
 
     @method(asking.ItemsetOptions)
     def itemsets(self, options: asking.ItemsetOptions) -> DuckDBPyRelation:
@@ -61,7 +66,7 @@ class Result:
 
     @method(asking.ScoreOptions)
     def score(self, options: asking.ScoreOptions) -> DuckDBPyRelation:
-        """Any rule, frequent or not, and then its reverse: every measure, Fisher's test and the 2×2 table."""
+        """Any rule, frequent or not, and then its reverse: every measure, the 2×2 table, and the evidence."""
         return score.scored(self._store, options)
 
     @method(asking.BasketOptions)

@@ -13,8 +13,9 @@ from basketsql.engines.duckdb import DuckDB
 from basketsql.engines.site import Site, WarehouseSite
 from basketsql.engines.steps import Local, Log, Step
 from basketsql.engines.workspace import workspace
-from basketsql.errors import BudgetError, EngineError, OutputError
-from basketsql.mining.miner import mine_baskets
+from basketsql.errors import BudgetError, EngineError, InputError, OutputError
+from basketsql.mining.evidence import fee_notes, weigh
+from basketsql.mining.miner import Mined, mine_baskets
 from basketsql.mining.profiling import Survey, survey
 from basketsql.options.kinds import size_in_bytes
 from basketsql.options.reading import ReadingOptions, SourceOptions
@@ -22,7 +23,9 @@ from basketsql.options.running import MineOptions, ProfileOptions
 from basketsql.sources.lines import Accounting
 from basketsql.sources.load import Loaded, load
 from basketsql.sources.locate import Sources, resolve
-from basketsql.store.dataset import BASKET_ITEMS, CUSTOMER, DATE, Dataset
+from basketsql.sqltext import Table, query, select, union_all
+from basketsql.store.dataset import BASKET_ITEMS, CUSTOMER, DATE, WITHIN, Dataset
+from basketsql.store.measures import Measures
 from basketsql.store.read import Store
 from basketsql.store.schema import FORMAT_VERSION, Facts, Run, digest_of
 from basketsql.store.write import finish, store_items
@@ -58,6 +61,9 @@ def build(file: Path, sources: Sources, options: MineOptions) -> None:
         loaded = load(site, sources, options, BASKET_ITEMS if holds_baskets else None)
         dataset, lines = loaded.dataset, loaded.accounting
         store_items(site.local, dataset, holds_baskets)
+        within = dataset.basket_facts.get(WITHIN) if options.within else None
+        if options.within and not within:
+            raise InputError(f"--within: {options.within!r} is a fact about items, and varies within baskets.")
         mined = mine_baskets(site, dataset, options, options.on_level or (lambda level: None))
         # An engine's URL may hold a password.
         given = {name.rstrip("_"): value for name, value in options.given().items() if name != "engine"}
@@ -104,8 +110,24 @@ def build(file: Path, sources: Sources, options: MineOptions) -> None:
             advice=mined.advice,
             seconds=time.perf_counter() - began,
             finished_at=datetime.now(UTC).replace(tzinfo=None),
+            is_tested=False,
+            within_column=within,
+            ignores_size=options.ignore_size,
         )
+        if not options.no_shortlist:
+            run = replace(_tested(site, dataset, run, mined), seconds=time.perf_counter() - began)
         finish(site.local.engine, dataset, run, mined.levels, site.local.log.steps)
+
+
+def _tested(site: Site, dataset: Dataset, run: Run, mined: Mined) -> Run:
+    local, measures = site.local, Measures(run.baskets, sum(1 for level in mined.levels if level.frequent))
+    subsets = union_all(mined.subsets) if mined.subsets else select(query("views/subsets"), where=False)
+    try:
+        notes = weigh(site, dataset.baskets, run, measures, subsets, lambda name, rows: local.make(rows, Table(name)))
+    except BudgetError as error:
+        return replace(run, notes=[*run.notes, f"The rules were not tested. {error}"])
+    notes += fee_notes(site, dataset.baskets) if run.holds_values else []
+    return replace(run, is_tested=True, notes=run.notes + notes)
 
 
 def load_beside(store: Store, source: object, options: ReadingOptions) -> Loaded:

@@ -42,7 +42,7 @@ def test_exports_hold_every_rule(run, shop, tmp_path):
 def test_rules_no_better_than_chance_are_marked(run, shop):
     weak = run("rules", shop.path, "--if", "milk", "--then", "sourdough", "--limit", 1, "--sort", "support").stdout
     assert weak.splitlines()[2].endswith("?")
-    assert "? No better than chance" in weak
+    assert "? Not shown to be more than chance" in weak
     assert "?" not in run("rules", shop.path, "--if", "gin", "--then", "tonic water").stdout
 
 
@@ -86,12 +86,6 @@ def test_an_item_below_the_support_is_pointed_out(run):
     for command in ("rules", "itemsets"):
         assert "'caviar' is in 1 basket, and mining needed 2" in run(command, "r.duckdb", "--with", "caviar").stderr
         assert run(command, "r.duckdb", "--with", "a").stderr == ""
-
-
-def test_mine_prints_the_top_rules(run, fixtures):
-    lines = run("mine", fixtures / "shop.csv", "--item", "product", "--min-support", 0.01).stdout.splitlines()
-    assert {"gin", "tonic"} <= set(lines[2].split())
-    assert lines[12].startswith("The first 10 of")
 
 
 def test_reading_imports_nothing_heavy(shop):

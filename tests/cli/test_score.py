@@ -16,14 +16,14 @@ def test_a_rule_below_the_minimum_and_its_reverse(run, fixtures):
     assert scored(run, *rule) == [(["B", "C"], 1 / 5, 1 / 3, 5 / 9), (["D"], 1 / 5, 1 / 3, 5 / 9)]
     lines = run("score", "r.duckdb", *rule).stdout.splitlines()
     assert lines[0] == "Of the 3 baskets with B and C, 1 (33.3%) also holds D, against 60.0% of all baskets."
-    assert [line.split()[-3:] for line in lines[6:9]] == [["1", "2", "3"], ["2", "0", "2"], ["3", "2", "5"]]
+    assert [line.split()[-3:] for line in lines[8:11]] == [["1", "2", "3"], ["2", "0", "2"], ["3", "2", "5"]]
 
 
 def test_without_baskets_it_answers_what_was_counted(run, fixtures):
     basketsql.mine(fixtures / "market.csv", min_support=0.4, min_confidence=1, no_baskets=True, output="r.duckdb")
     rule, _ = scored(run, "--if", "Milk", "--if", "Diaper", "--then", "Beer")
     assert rule == (["Diaper", "Milk"], 2 / 5, 2 / 3, 10 / 9)
-    done = run("score", "r.duckdb", "--if", "Eggs", "--then", "Beer")
+    done = run("score", "r.duckdb", "--if", "Coke", "--then", "Beer")
     assert done.exit_code == 1
     assert "--no-baskets" in done.stderr
 

@@ -149,3 +149,16 @@ def test_facts(mine):
         "jam": "food",
         "bun": "food",
     }
+
+
+def test_the_evidence_is_counted_where_the_baskets_are(mine, long):
+    baskets = [{*basket, *["x", "y"] * (at % 5 == 0)} for at, basket in enumerate(oracle.random_baskets(1, 400, 4))]
+    lines, stores = long(baskets), [None if at % 2 else "north" for at in range(400)]
+    facts = {
+        "customer_id": [at // 10 if at % 3 else None for at in lines["basket"]],
+        "store": [stores[at] for at in lines["basket"]],
+    }
+    result = mine(lines | facts, min_count=20, max_size=2, within="store")
+    rule = result.rules(shortlist=True, if_="x", then="y").select("expected_count, customers").fetchall()
+    customers = {at // 10 if at % 3 else ("alone", at) for at in range(0, 400, 5)}
+    assert rule == [(pytest.approx(oracle.sized_test(baskets, ["x"], "x", "y", stores)[1]), len(customers))]

@@ -10,7 +10,9 @@ QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "
 
 @pytest.fixture(scope="package")
 def shop(fixtures):
-    with basketsql.mine(fixtures / "shop.csv", item="sku", label="product", value="quantity * unit_price") as result:
+    with basketsql.mine(
+        fixtures / "shop.csv", item="sku", label="product", value="quantity * unit_price", returns="keep"
+    ) as result:
         yield result
 
 

@@ -165,4 +165,4 @@ def test_the_shortlist_shows_without_scripts(visit, shop):
 
 def test_a_page_with_no_rules_shows_the_commonest_items(visit, fixtures):
     with basketsql.mine(fixtures / "market.csv", min_count=4) as result:
-        expect(visit(result).locator("#commonest .point")).to_have_count(6)
+        expect(visit(result).locator("#commonest .point")).to_have_count(3)  # The others are too rare to be named.

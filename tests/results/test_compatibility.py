@@ -13,7 +13,7 @@ import pytest
 import basketsql
 import oracle
 
-PUBLIC = "transactions baskets items itemsets rules rule_measures rule_tests levels steps run".split()  # noqa: SIM905
+PUBLIC = "transactions baskets items itemsets rules rule_measures rule_tests shortlist bundles levels steps run".split()  # noqa: SIM905
 LETTERS = ["ABC", "ACD", "BCD", "ADE", "BCE"]
 
 READ = """
@@ -65,7 +65,7 @@ def test_the_textbook_example_of_format_1_opens_whole(fixtures, run):
     Path("r.duckdb").write_bytes(gzip.decompress((fixtures / "results/format-1-letters.duckdb.gz").read_bytes()))
     with basketsql.open("r.duckdb") as result:
         assert oracle.stored_rules(result) == oracle.rules(LETTERS, 2)
-        assert all(result.sql(f"FROM {name}").fetchall() for name in PUBLIC)
+        assert [name for name in PUBLIC if not result.sql(f"FROM {name}").fetchall()] == ["shortlist", "bundles"]
 
     def listed(column, *arguments):
         return [

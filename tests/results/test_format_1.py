@@ -71,7 +71,7 @@ def test_its_values_are_those_of_the_lines(kind):
 
 def test_every_command_lists_what_it_does_for_a_new_file_and_changes_nothing(kind, run):
     before = Path("old.duckdb").read_bytes()
-    with basketsql.mine("source.csv", output="new.duckdb", **MINED_WITH[kind]) as result:
+    with basketsql.mine("source.csv", output="new.duckdb", returns="keep", **MINED_WITH[kind]) as result:
         (left,), (right,) = result.rules(where="len(antecedent || consequent) = 2", limit=1).fetchall()[0][:2]
         rare = result.sql("SELECT item FROM items ORDER BY support_count, item LIMIT 1").fetchall()[0][0]
     commands = [
@@ -79,7 +79,7 @@ def test_every_command_lists_what_it_does_for_a_new_file_and_changes_nothing(kin
         ["itemsets", "--generators"],
         ["recommend", left, "--sort", "lift"],
         ["explain", "--level", 2],
-        ["sql", "FROM items ORDER BY item"],
+        ["sql", "FROM items WHERE support_count >= 3 ORDER BY item"],
     ]
     if kind != "no-baskets":
         commands += [

@@ -9,7 +9,9 @@ import basketsql
 
 @pytest.fixture(scope="module")
 def shop(fixtures):
-    return basketsql.mine(fixtures / "shop.csv", item="product", value="quantity * unit_price", min_support=0.01)
+    return basketsql.mine(
+        fixtures / "shop.csv", item="product", value="quantity * unit_price", returns="keep", min_support=0.01
+    )
 
 
 @pytest.fixture(scope="module")

@@ -48,7 +48,7 @@ def test_planted_rules_are_found_without_bystanders(seed):
     shortlist = mine(planted(seed)).shortlist()
     wanted = ["gin tonic", "flour eggs sugar", "flour sugar", "eggs sugar"]
     assert Counter(itemsets(shortlist.rules)) == Counter(frozenset(text.split()) for text in wanted)
-    lows = [low for (low,) in shortlist.rules.select("lift_low").fetchall()]
+    lows = [low for (low,) in shortlist.rules.select("adjusted_low").fetchall()]
     assert lows == sorted(lows, reverse=True)
     assert shortlist.bystanders > 100
     assert shortlist.kept + sum(shortlist.fell.values()) == shortlist.considered
@@ -59,7 +59,7 @@ def test_planted_rules_are_found_without_bystanders(seed):
 )
 def test_each_verdict_equals_scipy(filters):
     baskets, alpha = planted(7, baskets=350, items=2), 0.2
-    result = mine(baskets, min_count=5, min_confidence=0.3, **filters)
+    result = mine(baskets, min_count=5, min_confidence=0.3, ignore_size=True, **filters)
     run, counts = result.run, oracle.itemsets(baskets, 5) | {(): len(baskets)}
     items = [items[0] for items in counts if len(items) == 1 and items[0] not in run.without_items]
     possible = Counter(

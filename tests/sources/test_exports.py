@@ -123,7 +123,7 @@ def test_a_spreadsheets_damage_is_found_anywhere(read, write):
     for row in (["order", "item"], [1, "tea"], [1, "#N/A"]):
         book.active.append(row)
     book.save("b.xlsx")
-    with pytest.raises(InputError, match="spreadsheet's error.*--null '#N/A'"):
+    with pytest.raises(InputError, match=r"spreadsheet's error.*--null '#N/A'"):
         read("b.xlsx")
     assert read("b.xlsx", null="#N/A").dropped == {"no item": 1}
 

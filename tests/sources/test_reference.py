@@ -16,9 +16,15 @@ MEMBERS = {"basket": ["Member_number", "Date"]}
         ("bakery.csv", {}, 0.01, 0.3, (9531, 63, 18)),
         ("bakery.csv", {"where": "Item <> 'NONE'"}, 0.01, 0.3, (9465, 61, 19)),
         ("member_purchases.csv", MEMBERS, 0.001, 0.1, (14963, 750, 131)),
-        ("online_retail", RETAIL, 0.01, 0.5, (25900, 1087, 375)),
+        ("online_retail", {**RETAIL, "returns": "keep"}, 0.01, 0.5, (25900, 1087, 375)),
         ("online_retail", {**RETAIL, "where": "Quantity > 0"}, 0.01, 0.5, (20728, 1840, 825)),
-        ("online_retail_slice.xlsx", {**RETAIL, "max_consequent": 1}, 0.03, 0.5, (303, 32955, 246264)),
+        (
+            "online_retail_slice.xlsx",
+            {**RETAIL, "returns": "keep", "max_consequent": 1},
+            0.03,
+            0.5,
+            (303, 32955, 246264),
+        ),
         ("adult_baskets.csv.gz", {}, 0.1, 0.8, (48842, 2616, 12967)),
     ],
 )

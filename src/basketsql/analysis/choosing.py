@@ -4,10 +4,12 @@ from collections.abc import Iterator
 
 from basketsql.analysis import condensed, typed
 from basketsql.analysis.listing import TOTAL, ItemsetListing, RuleListing, among
-from basketsql.options.asking import ItemsetOptions, ListingOptions, RuleChoice
-from basketsql.sqltext import Relation, Table, query
+from basketsql.analysis.testing import need_evidence
+from basketsql.errors import UsageError
+from basketsql.options.asking import BundleOptions, ItemsetOptions, ListingOptions, RuleChoice, RuleListingOptions
+from basketsql.sqltext import Name, Relation, Table, phrase, query, select
 from basketsql.store.items import Found, item_filters
-from basketsql.store.measures import ITEMSETS, MEASURES, RULE_ID, RULE_KEYS, RULES, TESTS, VALUE
+from basketsql.store.measures import EVIDENCE, ITEMSETS, MEASURES, RULE_ID, RULE_KEYS, RULES, TESTS, VALUE
 from basketsql.store.read import Store
 from basketsql.words import counted
 from basketsql.words import typed as as_typed
@@ -16,17 +18,19 @@ RULE_ORDER = {"lift": "DESC", "confidence": "DESC", "support_count": "DESC", "an
 ITEMSET_ORDER = {"support_count": "DESC", "size": "ASC", "items": "ASC"}
 
 
-def rule_listing(store: Store, options: ListingOptions | None = None, value: bool = True) -> RuleListing:
+def rule_listing(store: Store, options: RuleListingOptions | None = None, value: bool = True) -> RuleListing:
     """The columns are those of `rules`, those asked for, and any others that `sort` and `where` use."""
-    options = options or ListingOptions()
+    options = options or RuleListingOptions()
     filters = item_filters(store, options)
     keys = _holding(RULE_KEYS, "antecedent_id", filters.if_, {})
     keys = _holding(keys, "consequent_id", filters.then, {})
     keys = _holding(keys, "itemset_id", filters.with_, filters.without)
+    if options.across:
+        keys = query("analysis/listing:across", rules=keys, fact=Name(_item_fact(store, options.across), "items"))
     _remark(store, options, "rule", filters.required, store.run.why_no_rules)
 
     money = VALUE * store.run.holds_values
-    known = (*RULES, *MEASURES, *TESTS, *money, RULE_ID)
+    known = (*RULES, *MEASURES, *TESTS, *money, *EVIDENCE, RULE_ID)
     order = typed.order(options.sort, known)
     shown = {*RULES, *money * value, *order}
     if isinstance(options, RuleChoice):
@@ -36,7 +40,10 @@ def rule_listing(store: Store, options: ListingOptions | None = None, value: boo
         if column in order:  # Tiny p-values are all 0 as doubles.
             order.setdefault("log10_p", order[column])
     columns, also = [column for column in known if column in shown], typed.checked(options.also, (*known, TOTAL))
-    listing = RuleListing(store, keys, columns, typed.then_by(order, RULE_ORDER), options.where, known, TOTAL in also)
+    if {*shown, *also} & set(EVIDENCE):
+        need_evidence(store)
+    order = typed.then_by(order, RULE_ORDER)
+    listing = RuleListing(store, keys, columns, order, options.where, known, TOTAL in also, options.codes)
     return listing.showing(*(column for column in also if column != TOTAL))
 
 
@@ -51,7 +58,34 @@ def itemset_listing(store: Store, options: ItemsetOptions) -> ItemsetListing:
     rows = query("views/itemsets", lattice=lattice, baskets=run.baskets)
     order = typed.then_by(typed.order(options.sort, ITEMSETS), ITEMSET_ORDER)
     is_counted = TOTAL in typed.checked(options.also, (*ITEMSETS, TOTAL))
-    return ItemsetListing(store, rows, ITEMSETS, order, options.where, ITEMSETS, is_counted)
+    return ItemsetListing(store, rows, ITEMSETS, order, options.where, ITEMSETS, is_counted, options.codes)
+
+
+def bundle_listing(store: Store, options: BundleOptions) -> ItemsetListing:
+    need_evidence(store)
+    filters = item_filters(store, options)
+    _remark(store, options, "rule", filters.with_, store.run.why_no_rules)
+    names = {"all": list(filters.with_.values()), "none": list(filters.without.values())}
+    rows = select(
+        Table("bundles"), where=phrase("list_has_all(items, $all) AND NOT list_has_any(items, $none)", **names)
+    )
+    known = store.relation(rows).columns
+    order = typed.then_by(typed.order(options.sort, known), {"bundle": "ASC"})
+    is_counted = TOTAL in typed.checked(options.also, (*known, TOTAL))
+    return ItemsetListing(store, rows, known, order, options.where, known, is_counted, options.codes)
+
+
+def _item_fact(store: Store, name: str) -> str:
+    """The column of `items` that holds a kept fact."""
+    kept = store.run.item_columns
+    shown = store.relation(select(Table("items"))).columns[-len(kept) :]
+    for own, column in zip(kept, shown, strict=False):
+        if own.casefold() == name.strip().casefold():
+            return column
+    others = f" It has {', '.join(kept)}." if kept else ""
+    raise UsageError(
+        f"--across: this result keeps no {name!r} for its items.{others} Mine with {as_typed('--keep', name)}."
+    )
 
 
 def _holding(rows: Relation, column: str, required: Found, excluded: Found) -> Relation:

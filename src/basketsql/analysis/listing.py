@@ -7,7 +7,21 @@ from dataclasses import dataclass, replace
 import duckdb
 
 from basketsql.analysis import typed
-from basketsql.sqltext import Name, Query, Raw, Relation, Table, all_of, commas, phrase, query, row_count, select
+from basketsql.sqltext import (
+    Name,
+    Query,
+    Raw,
+    Relation,
+    Table,
+    aliased,
+    all_of,
+    commas,
+    expression,
+    phrase,
+    query,
+    row_count,
+    select,
+)
 from basketsql.store.measures import COSTLY, KEYS, P_VALUES, SIDES
 from basketsql.store.read import Store
 
@@ -27,12 +41,15 @@ class Listing(ABC):
     is_counted: bool = False
     """Whether a last column says how many rows there are in all."""
 
+    has_codes: bool = False
+
     def relation(self, limit: int | None = None) -> duckdb.DuckDBPyRelation:
         if limit is None and not self.is_counted:
             rows: Relation = self.passing([*self.columns, *self.order])
         else:
             rows = self._first(2**61 if limit is None else limit)
         listed = select(rows, [*self.columns, *[TOTAL] * self.is_counted], None, typed.order_by(self.order), limit)
+        listed = with_codes(listed, [*self.columns, *[TOTAL] * self.is_counted]) if self.has_codes else listed
         if self.is_counted:  # It is for showing at once, so a fault in `where` is found here.
             with typed.blamed_on_where(self.where, self.known):
                 listed = select(self.store.make(listed, "page"))
@@ -87,6 +104,20 @@ class RuleListing(Listing):
         rows = self.passing([*KEYS, *carried, *_numbers(self.order)])
         chosen = _leading(rows, [*KEYS, *carried], self.order, limit, self.is_counted, once=bool(carried or self.where))
         return self.store.measures.of(chosen, [column for column in wanted if column not in carried])
+
+
+def with_codes(rows: Query, columns: Sequence[str]) -> Query:
+    """The same rows in the same order, with a column of codes after each column of names."""
+    shown: list[object] = []
+    for column in columns:
+        shown.append(column)
+        if column in (*SIDES, "items"):
+            codes = expression("analysis/listing:codes", names=Name(column, "source"))
+            shown.append(aliased(codes, "codes" if column == "items" else f"{column}_codes"))
+        elif column == "item":
+            shown.append(aliased(phrase("(SELECT min(code) FROM item_names WHERE item = source.item)"), "code"))
+    numbered = select(rows, [Raw("*"), Raw("row_number() OVER () AS listed_at")])
+    return select(numbered, shown, order=Name("listed_at"))
 
 
 def among(rows: Relation, column: str, ids: Relation, wanted: bool = True) -> Query:

@@ -9,8 +9,8 @@ from duckdb import DuckDBPyRelation
 from basketsql import count
 from basketsql.analysis import typed
 from basketsql.analysis.choosing import rule_listing
-from basketsql.analysis.listing import among
-from basketsql.analysis.shortlist import judge, passed
+from basketsql.analysis.listing import among, with_codes
+from basketsql.analysis.shortlist import standing
 from basketsql.errors import InputError
 from basketsql.options.asking import RecommendOptions
 from basketsql.sqltext import Name, Relation, Table, With, aliased, commas, phrase, query, select
@@ -26,6 +26,7 @@ class Recommender:
         self.store, self.options = store, options
         self.report = options.on_note or (lambda note: warnings.warn(note, stacklevel=5))
         listing = rule_listing(store, options, value=False).showing(*INTERVAL)
+        listing = replace(listing, columns=[column for column in listing.columns if column != "rank"])
         singles = select(Table("lattice"), ["id"], phrase("size = 1"))
         self.listing = replace(listing, rows=among(listing.rows, "consequent_id", singles))
 
@@ -69,7 +70,7 @@ class Recommender:
         listing, options, steps = replace(self.listing, rows=keys), self.options, With()
         if options.shortlist:
             order = typed.then_by({} if options.sort else {"lift_low": "DESC"}, listing.order)
-            listing = replace(listing, rows=passed(judge(listing, options.alpha)), where=None, order=order)
+            listing = replace(listing, rows=standing(listing, options.alpha), where=None, order=order)
         rules = listing.passing([*KEYS, *listing.columns, *listing.order])
         numbered = steps.make(query("analysis/recommend:numbered", rules=rules, sorting=typed.order_by(listing.order)))
         # Weeding reads the subsets of the whole lattice, which pays only over many baskets.
@@ -85,4 +86,5 @@ class Recommender:
             most=options.limit,
         )
         in_order = phrase("try_cast(basket AS DOUBLE)"), Name("basket"), Name("rank")
-        return listing.bound(select(steps.around(offers), order=commas(in_order)))
+        rows = select(steps.around(offers), order=commas(in_order))
+        return listing.bound(with_codes(rows, ["basket", "rank", "item", *listing.columns]) if options.codes else rows)

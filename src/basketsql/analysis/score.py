@@ -3,8 +3,11 @@
 from duckdb import DuckDBPyRelation
 
 from basketsql import count
+from basketsql.analysis.listing import with_codes
+from basketsql.engines.site import Site
+from basketsql.mining.weighing import Scales
 from basketsql.options.asking import BasketOptions, ScoreOptions
-from basketsql.sqltext import Name, Raw, Table, With, aliased, commas, phrase, query, select
+from basketsql.sqltext import Name, Query, Raw, Table, With, aliased, commas, phrase, query, select
 from basketsql.store.dataset import BASKET_ITEMS
 from basketsql.store.items import Found, item_filters
 from basketsql.store.measures import CELLS, MEASURES, RULE_ID, RULES, VALUE
@@ -29,7 +32,45 @@ def scored(store: Store, options: ScoreOptions) -> DuckDBPyRelation:
     tests = ["p_value", "log10_p"]
     rules = store.measures.added(store.measures.usual(both), [*MEASURES, *tests])
     columns = [*RULES, *MEASURES, *tests, *CELLS, *VALUE * run.holds_values]
-    return store.relation(select(rules, columns, order=Name(RULE_ID)))
+    with store.leaving() as kept:
+        evidence = store.make(
+            (_weighed if run.holds_baskets else _stored)(store, filters.if_, filters.then, counts[0] or 0)
+        )
+        kept.append(evidence)
+    rows = query("analysis/score:with_evidence", rules=select(rules, [*columns, RULE_ID]), evidence=evidence)
+    return store.relation(with_codes(rows, store.relation(rows).columns) if options.codes else rows)
+
+
+def _weighed(store: Store, left: Found, right: Found, together: int) -> Query:
+    """The shortlist's later tests, on a rule and its reverse."""
+    run, scales, whole = store.run, Scales(Site(store), BASKET_ITEMS, store.run), sorted(left | right)
+    tests = [
+        {
+            "rule_id": number,
+            "lists": [sorted(side.keys() - {item}), sorted(side), [i for i in whole if i != item], whole],
+        }
+        for number, side in ((1, left), (2, right))
+        for item in side
+    ]
+    given = query("analysis/score:given", tests=tests)
+    itemsets = store.make(query("count/inputs:prefixes", lists=select(given, [Raw("unnest(lists) AS items")])))
+    ids = store.make(query("analysis/score:tests", given=given, itemsets=itemsets))
+    rules = query("analysis/score:rules", tests=ids, together=together)
+    wanted = store.make(select(ids, [aliased(Name("whole"), "id")]))
+    weighed = scales.weighed(rules, scales.by_size(ids, itemsets, len(whole))[1], wanted, itemsets, len(whole))
+    share: object = None
+    if run.holds_values and run.customer_column:
+        hits = count.hits(store.make, count.with_values(BASKET_ITEMS), itemsets, len(whole))
+        regular = {"visits": scales.visits, "shared": scales.shared_ids[0]}
+        share = query("analysis/score:top_value", hits=hits, wanted=wanted, **regular)
+    return select(weighed, [Raw("*"), aliased(share, "top_customer_value_share")])
+
+
+def _stored(store: Store, left: Found, right: Found, together: int) -> Query:
+    """Without baskets, there is only the evidence of the rules that were tested in mining."""
+    if not store.has_evidence:
+        return query("analysis/score:unknown")
+    return query("analysis/score:stored", lefts=sorted(left.values()), rights=sorted(right.values()))
 
 
 def stored_count(store: Store, items: Found) -> int | None:
@@ -62,4 +103,4 @@ def baskets_behind(store: Store, options: BasketOptions) -> DuckDBPyRelation:
         columns=commas([*columns[:after_size], *contents, *columns[after_size:]]),
         most=options.limit,
     )
-    return store.relation(chosen)
+    return store.relation(with_codes(chosen, store.relation(chosen).columns) if options.codes else chosen)

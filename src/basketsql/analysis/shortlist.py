@@ -1,22 +1,23 @@
-"""The rules that stand up: each antecedent item earns its place, allowing for the size of the search."""
+"""The rules that stand up, read from the stored evidence at any α and under any filter."""
 
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
-from math import comb, log
+from math import log
 
 import duckdb
 
 from basketsql.analysis import typed
 from basketsql.analysis.listing import RuleListing
+from basketsql.analysis.testing import need_evidence
+from basketsql.mining import evidence
 from basketsql.options.asking import ALPHA, RuleOptions, ShortlistOptions
-from basketsql.sqltext import Query, Table, phrase, query, select
-from basketsql.store.measures import COUNTS, INTERVAL, KEYS
-from basketsql.store.schema import Run
+from basketsql.sqltext import Query, Table, query, select
+from basketsql.store.measures import FINDINGS, INTERVAL, KEYS
 
 
 @dataclass(frozen=True)
 class Shortlist:
-    """considered = several_consequents + chance + bystanders + mirrors + kept."""
+    """`considered` is `kept` and those that fell, each at the first test that it failed."""
 
     alpha: float
     considered: int
@@ -25,6 +26,11 @@ class Shortlist:
     """Rules that could be chance even taken whole."""
     bystanders: int
     """Rules that are no chance, but have an antecedent item that is not shown to add anything."""
+    basket_size: int
+    """Rules that are not shown to hold among baskets of one size."""
+    within: int
+    """Rules that are not shown to hold among baskets that share the value of `within` too."""
+    few_customers: int
     mirrors: int
     """Rules that passed, but whose itemset is shown by a stronger one."""
     kept: int
@@ -38,61 +44,46 @@ class Shortlist:
     @property
     def fell(self) -> dict[str, int]:
         """How many rules fell at each test, in the order of the tests, under words that follow the number."""
+        run = self.listing.store.run
         return {
             "with several items on the right": self.several_consequents,
             "that could be chance, given how many rules were searched": self.chance,
             "with an item on the left that is not shown to add anything": self.bystanders,
+            "explained by the size of baskets": self.basket_size,
+            **({f"explained by {run.within_column}": self.within} if run.within_column else {}),
+            "where the evidence rests on few customers": self.few_customers,
             "with the same items as a stronger rule": self.mirrors,
         }
 
 
 def shortlist_of(listing: RuleListing, options: RuleOptions | ShortlistOptions) -> Shortlist:
-    """Unless `sort` is given, `lift_low` comes before the listing's own order."""
-    store, verdicts = listing.store, judge(listing, options.alpha)
-    counts = store.fetch(query("analysis/shortlist:verdict_counts", verdicts=verdicts))
+    """Unless `sort` is given, `adjusted_low` comes before the listing's own order."""
+    store, verdicts = listing.store, _verdicts(listing, options.alpha)
+    with typed.blamed_on_where(listing.where, listing.known):
+        counts = store.fetch(query("evidence/4_shortlist:verdict_counts", verdicts=verdicts))
+        best = store.make(select(evidence.shortlisted(store.measures, verdicts), KEYS))
     rules = {verdict: number for verdict, number, _ in counts}
-    kept = sum(itemsets for verdict, _, itemsets in counts if verdict == "passed")
-    best = query("analysis/shortlist:best_of_itemset", rules=store.measures.of(passed(verdicts), INTERVAL))
-    order = typed.then_by({} if options.sort else {"lift_low": "DESC"}, listing.order)
+    order = typed.then_by({} if options.sort else {"adjusted_low": "DESC"}, listing.order)
+    fell = ("several_consequents", "chance", "bystanders", "basket_size", "within", "few_customers")
     return Shortlist(
         alpha=float(options.alpha or ALPHA),
         considered=sum(rules.values()),
-        several_consequents=rules.get("several_consequents", 0),
-        chance=rules.get("chance", 0),
-        bystanders=rules.get("bystanders", 0),
-        mirrors=rules.get("passed", 0) - kept,
-        kept=kept,
-        listing=replace(listing.showing(*INTERVAL), rows=best, where=None, order=order),
+        **{verdict: rules.get(verdict, 0) for verdict in fell},
+        mirrors=rules.get("passed", 0) - best.rows,
+        kept=best.rows,
+        listing=replace(listing.showing(*INTERVAL, *FINDINGS), rows=best, where=None, order=order),
         limit=options.limit,
     )
 
 
-def judge(listing: RuleListing, alpha: Fraction | None) -> Table:
-    """A scratch table of the listing's rules, each with its verdict."""
-    store, run = listing.store, listing.store.run
-    items, depth = store.row(query("analysis/shortlist:search_space"))
-    bars = [_log_bar(run, items, size, float(alpha or ALPHA)) for size in range(1, max(depth, 1) + 1)]
-    rules = listing.passing([*KEYS, *COUNTS])
-    tested = query(
-        "views/fisher", tables=query("analysis/shortlist:antecedent_tables", rules=rules, baskets=run.baskets)
-    )
+def standing(listing: RuleListing, alpha: Fraction | None) -> Table:
+    """The listing's rules that pass, mirrors too."""
+    passed = select(evidence.passed(_verdicts(listing, alpha)), KEYS)
     with typed.blamed_on_where(listing.where, listing.known):
-        return store.make(query("analysis/shortlist:verdicts", rules=rules, tested=tested, bars=bars))
+        return listing.store.make(passed)
 
 
-def passed(verdicts: Table) -> Query:
-    return select(verdicts, KEYS, phrase("verdict = 'passed'"))
-
-
-def possible_rules(run: Run, items: int, size: int) -> int:
-    """The one-consequent rules of `size` items that mining could have found, given its item filters."""
-    required = len(run.required_items)
-    if not required <= size <= items:
-        return 0
-    return comb(items - required, size - required) * (1 if run.then_items else size - len(run.if_items))
-
-
-def _log_bar(run: Run, items: int, size: int, alpha: float) -> float:
-    """The smallest rules get half of α, the next size a quarter, and so on. Each size shares its part equally."""
-    sizes = sum(possible_rules(run, items, each) > 0 for each in range(2, size + 1))
-    return log(alpha) - log(2**sizes * max(possible_rules(run, items, size), 1))
+def _verdicts(listing: RuleListing, alpha: Fraction | None) -> Query:
+    need_evidence(listing.store)
+    rules = listing.passing(KEYS) if listing.where else listing.rows
+    return evidence.verdicts(rules, Table("evidence"), listing.store.run, log(alpha or ALPHA))

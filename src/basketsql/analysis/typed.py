@@ -7,12 +7,23 @@ from dataclasses import dataclass
 
 import duckdb
 
+from basketsql.analysis.testing import need_evidence
 from basketsql.engines.duckdb import translated_errors
 from basketsql.errors import EngineError, InputError, UsageError, nearest
 from basketsql.sqltext import Joined, Name, Raw, Sql, commas, render
 from basketsql.store.read import Store
 
-SMALLEST_FIRST = ("p_value", "log10_p", "p_adjusted", "is_redundant", "antecedent", "consequent", "items")
+SMALLEST_FIRST = (
+    "p_value",
+    "log10_p",
+    "p_adjusted",
+    "is_redundant",
+    "antecedent",
+    "consequent",
+    "items",
+    "bundle",
+    "rank",
+)
 QUERIES_ONLY = "`sql` runs one query, such as SELECT, and nothing that writes or changes settings. To export, use -o."
 
 Order = dict[str, str]
@@ -115,6 +126,9 @@ def users_query(store: Store, text: str, parameters: object) -> duckdb.DuckDBPyR
     except EngineError as error:
         if "must be at the top level" in error.reason:
             raise UsageError(QUERIES_ONLY) from error
+        if not store.has_evidence and re.search("Table with name (shortlist|bundles) does not exist", error.reason):
+            need_evidence(store)
+            return users_query(store, text, parameters)
         if re.search("Table with name (transactions|baskets) does not exist", error.reason):
             raise InputError(f"This query needs the baskets, and {store.run.why_no_baskets}") from error
         raise

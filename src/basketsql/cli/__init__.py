@@ -16,6 +16,7 @@ from basketsql.words import visible
 COMMANDS = (
     mine.mine,
     profile.profile,
+    listings.bundles,
     listings.rules,
     listings.itemsets,
     score.score,
@@ -79,7 +80,7 @@ def cli() -> None:
     \b
     Example:
       basketsql mine orders.csv
-      basketsql rules orders.rules.duckdb --shortlist
+      basketsql bundles orders.rules.duckdb
     """
 
 

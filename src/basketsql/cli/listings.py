@@ -1,4 +1,4 @@
-"""The commands that list a result's rows: `rules`, `itemsets`, `baskets`, `recommend` and `sql`; and `report`."""
+"""The commands that list a result's rows, and `report`."""
 
 import re
 import sys
@@ -10,7 +10,7 @@ import click
 from basketsql import Shortlist
 from basketsql.cli import printing
 from basketsql.cli.arguments import opened, options_of, output_options, result_argument, single
-from basketsql.cli.printing import MORE, ROWS, Output, page, paged, print_rules, say, shown_rows
+from basketsql.cli.printing import MORE, ROWS, Output, marking, page, paged, print_rules, say, shown_rows
 from basketsql.options import asking
 from basketsql.output import table
 from basketsql.output.columns import first_rows
@@ -37,15 +37,45 @@ def rules(path: str, format: str | None, output: str | None, **options: Any) -> 
     """
     out, limit, named = Output(format, output), options["limit"], _named(options)
     notes: list[str] = []
-    options |= {"on_note": notes.append} | (page(limit, "lift_low") if out.is_table else {})
     with opened(path) as result:
-        chosen = result.shortlist(**options) if options.pop("shortlist") else None
+        is_short, run = options.pop("shortlist"), result.run
+        options |= {"on_note": notes.append} | (page(limit, *marking(result) * (not is_short)) if out.is_table else {})
+        chosen = result.shortlist(**options) if is_short else None
         relation = chosen.rules if chosen else result.rules(**options)
-        if out.is_table:
+        if not out.is_table:
+            out.export(result, relation)
+        elif chosen:
+            named += ["adjusted_lift", "extra_baskets", "bundle", *["customers"] * bool(run.customer_column)]
             print_rules(*paged(relation, limit), named)
         else:
-            out.export(result, relation)
-        say(*notes, *(_account_for(chosen) if chosen and result.run.rules else ()))
+            print_rules(*paged(relation, limit), named)
+            notes += [printing.UNTESTED] * bool(run.rules and not run.is_tested)
+        say(*notes, *(_account_for(chosen) if chosen and run.rules else ()))
+
+
+@click.command(short_help="List the groups of items that sell together.")
+@result_argument
+@options_of(asking.BundleOptions)
+@output_options
+def bundles(path: str, format: str | None, output: str | None, **options: Any) -> None:
+    """List the groups of items that the shortlist's rules connect, each with its best rule.
+
+    They are ranked by that rule's extra baskets: those beyond what chance would give in baskets of that size.
+
+    \b
+    Examples:
+      basketsql bundles orders.rules.duckdb --with gin
+      basketsql rules orders.rules.duckdb --shortlist --where 'bundle = 1'
+    """
+    out, limit = Output(format, output), options["limit"]
+    notes: list[str] = []
+    options |= {"on_note": notes.append} | (page(limit) if out.is_table else {})
+    with opened(path) as result:
+        if out.is_table:
+            printing.print_bundles(*paged(result.bundles(**options), limit))
+        else:
+            out.export(result, result.bundles(**options))
+    say(*notes)
 
 
 def _named(options: dict[str, Any]) -> list[str]:
@@ -54,7 +84,6 @@ def _named(options: dict[str, Any]) -> list[str]:
     return [
         *re.findall(r"\w+", typed.lower()),
         *INTERVAL * options.get("measures", False),
-        "lift_low" * options["shortlist"],
     ]
 
 
@@ -111,7 +140,7 @@ def baskets(path: str, format: str | None, output: str | None, limit: int | None
         values, total = first_rows(result.baskets(**options), shown_rows(limit))
         # `basket` already spells the key's own columns. One of those may have taken the name items or value.
         names = ["basket", *list(values)[list(values).index("size") :]]
-        own = ["basket", "size", "items", *["value"] * result.run.holds_values]
+        own = ["basket", "size", "items", *["codes"] * options["codes"], *["value"] * result.run.holds_values]
         columns = [table.column(shown, values[name], None, True) for shown, name in zip(own, names, strict=False)]
         columns += [table.column(name, values[name]) for name in names[len(own) :]]
         printing.print_table(columns, total, "basket", MORE)
@@ -135,14 +164,21 @@ def recommend(path: str, baskets: tuple[str, ...], format: str | None, output: s
     is_cut_here = out.is_table and not baskets and (limit or 0) >= 0  # Then the table can say how many more there are.
     with opened(path) as result:
         options |= {"limit": None if is_cut_here else limit, "baskets": list(baskets) or None, "on_note": say}
-        relation = result.recommend(**options)
+        relation = result.recommend(
+            **options, also=marking(result) if out.is_table and not options["shortlist"] else ()
+        )
         if not out.is_table:
             out.export(result, relation)
             return
         values, total = first_rows(relation, shown_rows(limit) if is_cut_here else ROWS)
-        del values["consequent"]
+        for name in {"consequent", "consequent_codes"} & values.keys():
+            del values[name]
         print_rules(
-            values, total, _named(options), MORE if is_cut_here else "-o FILE writes them all", "recommendation"
+            values,
+            total,
+            ["rank", *_named(options)],
+            MORE if is_cut_here else "-o FILE writes them all",
+            "recommendation",
         )
         if result.run.rules and not total and limit != 0:
             say("No rule with one item on the right leads to anything new. Mining at lower thresholds gives more.")
@@ -156,8 +192,9 @@ def recommend(path: str, baskets: tuple[str, ...], format: str | None, output: s
 def sql(path: str, query: str, limit: int | None, format: str | None, output: str | None) -> None:
     """Run one query on a result. A QUERY of - is read from standard input.
 
-    The relations are rules, rule_measures, rule_tests, itemsets, items, transactions, baskets, levels, steps
-    and run; and rule_values, if the result was mined with --value. 'DESCRIBE rules' lists the columns of one.
+    The relations are shortlist, bundles, rules, rule_measures, rule_tests, itemsets, items, transactions, baskets,
+    levels, steps and run; and rule_values, if the result was mined with --value. 'DESCRIBE rules' lists the
+    columns of one.
 
     \b
     Example:

@@ -9,13 +9,14 @@ import click
 
 import basketsql
 from basketsql.cli.arguments import options_of, single
-from basketsql.cli.printing import page, paged, print_rules, say
+from basketsql.cli.printing import marking, page, paged, print_bundles, print_rules, say
 from basketsql.cli.progress import progress
 from basketsql.cli.summary import accounting_line, fact_lines, source_line
 from basketsql.options.running import MineOptions
 from basketsql.words import counted, percent
 
 TOP = 10
+NOTHING_STANDS = "No rule stands up to the tests, so these are the top rules by lift. They could be chance."
 
 
 @click.command(short_help="Read baskets, mine them and store the result.")
@@ -24,7 +25,7 @@ TOP = 10
 @options_of(MineOptions)
 @click.option("-q", "--quiet", is_flag=True, help="Print nothing but errors.")
 def mine(sources: tuple[str, ...], output: str | None, quiet: bool, **options: Any) -> None:
-    """Read baskets, mine them, store the result, and print the top rules by lift.
+    """Read baskets, mine them, store the result, and print the top bundles of items that sell together.
 
     SOURCE is a file, a folder, a glob, a postgresql:// URL, or - for standard input.
 
@@ -39,10 +40,15 @@ def mine(sources: tuple[str, ...], output: str | None, quiet: bool, **options: A
             return
         assert result.path
         say(*_summary(result.run, result.path), "")
-        if result.run.rules:
-            values, total = paged(result.rules(**page(TOP, "lift_low")), TOP)
-            print_rules(values, total, [], "`basketsql rules` lists them all")
-        say(_next_step(result.run, result.path))
+        run, typed = result.run, shlex.quote(str(result.path))
+        bundles = paged(result.bundles(**page(TOP)), TOP) if run.is_tested and run.rules else ({}, 0)
+        if bundles[1]:
+            print_bundles(*bundles, "`basketsql bundles` lists them all", most_items=4)
+        elif run.rules:
+            say(NOTHING_STANDS if run.is_tested else "These are the top rules by lift, untested against chance.")
+            top = paged(result.rules(**page(TOP, *marking(result))), TOP)
+            print_rules(*top, [], "`basketsql rules` lists them all")
+        say(*_next_steps(run, typed, bool(bundles[1])))
 
 
 def _summary(run: basketsql.Run, path: Path) -> Iterator[str]:
@@ -62,10 +68,14 @@ def _summary(run: basketsql.Run, path: Path) -> Iterator[str]:
     yield from (f"Note     {note}" for note in run.notes)
 
 
-def _next_step(run: basketsql.Run, path: Path) -> str:
-    result = shlex.quote(str(path))
+def _next_steps(run: basketsql.Run, result: str, has_bundles: bool) -> list[str]:
     if run.no_rules:
-        return f"Next: basketsql itemsets {result} --maximal"
+        return [f"Next: basketsql itemsets {result} --maximal"]
     if run.advice:
-        return f"No rules. {run.advice}"
-    return f"A high lift can be chance. For the rules that stand up: basketsql rules {result} --shortlist"
+        return [f"No rules. {run.advice}"]
+    if not has_bundles:
+        return [f"For what the tests say of them: basketsql rules {result} --shortlist"]
+    return [
+        "Against what chance would give in baskets of that size, adjusted_lift is the ratio and extra the surplus.",
+        f"Next: basketsql bundles {result}, or every rule that stands up: basketsql rules {result} --shortlist",
+    ]

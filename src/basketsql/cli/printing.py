@@ -16,15 +16,18 @@ from basketsql.output import table
 from basketsql.output.columns import Values, first_rows
 from basketsql.output.files import check_format
 from basketsql.output.text import write_stream
-from basketsql.store.measures import INTERVAL, RULES
+from basketsql.store.measures import EVIDENCE, INTERVAL, RULES, SIDES
 from basketsql.words import counted, visible
 
 ROWS = 20
 TOTAL = "total_rows"
 MORE = "--limit N shows more"
-MARK = "?"
-LEGEND = f"{MARK} No better than chance: the 95% interval for its lift reaches 1 or below."
-HEADINGS = {"antecedent": "if", "consequent": "then", "support_count": "baskets"}
+LEGENDS = {
+    "?": "? Not shown to be more than chance: it does not pass the shortlist's tests.",
+    "↓": "↓ Avoidance: these are together less often than their numbers would give.",
+}
+UNTESTED = "These rules have not been tested against chance. --shortlist does that."
+HEADINGS = {"antecedent": "if", "consequent": "then", "support_count": "baskets", "extra_baskets": "extra"}
 USUAL = ("antecedent", "consequent", "support_count", "confidence", "lift")
 
 
@@ -79,16 +82,39 @@ def print_measures(values: Values, total: int, noun: str, more: str = MORE) -> N
     )
 
 
+def marking(result: Result) -> list[str]:
+    """The columns that `print_rules` marks rules by."""
+    return ["lift_high", *["stands_up"] * result.run.is_tested]
+
+
 def print_rules(values: Values, total: int, named: Collection[str], more: str = MORE, noun: str = "rule") -> None:
-    """`values` holds lift_low. Of that and the lesser columns of `rules`, only those `named` are shown."""
-    hidden = {*RULES, *INTERVAL} - {*USUAL, *named}
+    """`values` holds the columns of `marking`. Of those and other lesser columns, only the `named` are shown."""
+    hidden = {*RULES, *INTERVAL, *EVIDENCE} - {*USUAL, *named}
     columns = [table.column(name, values[name], HEADINGS.get(name), True) for name in values if name not in hidden]
-    marks = [MARK if low <= 1 else "" for low in values["lift_low"]]
+    stands = values.get("stands_up") or [True] * len(values["lift"])
+    marks = ["↓" if high < 1 else "" if up else "?" for high, up in zip(values["lift_high"], stands, strict=True)]
     if any(marks):
         columns.insert([each.heading for each in columns].index("lift") + 1, table.Column("", marks))
     print_table(columns, total, noun, more)
-    if any(marks):
-        click.echo(LEGEND)
+    for mark, legend in LEGENDS.items():
+        if mark in marks:
+            click.echo(legend)
+
+
+def print_bundles(values: Values, total: int, more: str = MORE, most_items: int | None = None) -> None:
+    def named(items: list[str]) -> str:
+        shown = table.cell(items[:most_items])
+        return shown + (f" and {len(items) - most_items} more" if most_items and len(items) > most_items else "")
+
+    rules = [
+        f"{table.cell(left)} ⇒ {table.cell(right)}" for left, right in zip(*(values[s] for s in SIDES), strict=True)
+    ]
+    first = ["bundle", "items", *["codes"] * ("codes" in values)]
+    numbers = [name for name in ("support_count", "adjusted_lift", "extra_baskets", "value") if name in values]
+    columns = [table.column(name, values[name], HEADINGS.get(name), True) for name in (*first, *numbers)]
+    columns[1] = table.Column("items", [named(items) for items in values["items"]])
+    columns.insert(len(first), table.Column("best rule", rules))
+    print_table(columns, total, "bundle", more)
 
 
 def print_table(columns: Sequence[table.Column], total: int, noun: str, more: str = "-o FILE writes them all") -> None:

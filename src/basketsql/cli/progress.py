@@ -10,6 +10,7 @@ from basketsql import Level, Step
 PHASES = {
     "apriori/01_baskets": "Grouping lines into baskets",
     "apriori/10_rules": "Making rules",
+    "evidence/1_chance": "Testing the rules",
     "store/lattice": "Storing",
 }
 

@@ -5,6 +5,7 @@ from typing import Any
 
 import click
 
+from basketsql import Run
 from basketsql.cli.arguments import opened, options_of, output_options, result_argument
 from basketsql.cli.printing import Output, page_width, print_lines, print_paragraphs
 from basketsql.options.asking import ScoreOptions
@@ -37,12 +38,12 @@ def score(path: str, format: str | None, output: str | None, **options: Any) -> 
             return
         values, _ = first_rows(relation, 2)
         rule, reverse = ({name: cells[row] for name, cells in values.items()} for row in (0, 1))
-        print_paragraphs(*_in_words(rule, reverse, result.run.baskets))
+        print_paragraphs(*_in_words(rule, reverse, result.run))
     for columns in (_two_by_two(rule), _measures(rule, reverse)):
         print_lines(["", *table.lines(columns, page_width())])
 
 
-def _in_words(rule: Rule, reverse: Rule, baskets: int) -> Iterator[str]:
+def _in_words(rule: Rule, reverse: Rule, run: Run) -> Iterator[str]:
     left, right = (_together(rule[side]) for side in SIDES)
     for side, items in zip(SIDES, (left, right), strict=True):
         if not rule[f"{side}_count"]:
@@ -52,18 +53,37 @@ def _in_words(rule: Rule, reverse: Rule, baskets: int) -> Iterator[str]:
     yield (
         f"Of the {counted(rule['antecedent_count'], 'basket')} with {left}, {together:,} "
         f"({_share(rule['confidence'])}) also {'holds' if together == 1 else 'hold'} {right}, "
-        f"against {_share(rule['consequent_count'] / baskets)} of all baskets."
+        f"against {_share(rule['consequent_count'] / run.baskets)} of all baskets."
     )
-    if rule["lift_low"] > 1:
-        verdict = "more than chance explains, if this is the only rule that you looked at"
-    else:
-        verdict = "less than chance would give" if rule["lift_high"] < 1 else "which could be chance"
     interval = f"95% interval {rule['lift_low']:,.2f} to {rule['lift_high']:,.2f}"
-    yield f"That is a lift of {rule['lift']:,.2f} ({interval}), {verdict}."
+    avoids = ", so they avoid each other" if rule["lift_high"] < 1 else ""
+    yield f"That is a lift of {rule['lift']:,.2f} ({interval}){avoids}."
+    yield from _evidence(rule, run)
     yield (
         f"The other way round, of the {counted(reverse['antecedent_count'], 'basket')} with {right}, "
         f"{_share(reverse['confidence'])} hold {left}."
     )
+
+
+def _evidence(rule: Rule, run: Run) -> Iterator[str]:
+    if rule["expected_count"] is None:
+        yield "It is not shown to be more than chance; testing it further needs the baskets."
+        return
+    alike = ["size"] * (not run.ignores_size) + [run.within_column] * bool(run.within_column)
+    among = f"In baskets of that {' and '.join(map(str, alike))}, chance" if alike else "Chance"
+    weakest = ", given the rest of the left side" if len(rule["antecedent"]) > 1 else ""
+    yield f"{among} would give {rule['expected_count']:,.1f}{weakest}."
+    if rule["customers"]:
+        value = rule["top_customer_value_share"]
+        yield (
+            f"They come from {counted(rule['customers'], 'customer')}, of whom the largest has "
+            f"{_share(rule['top_customer_share'])} of these baskets"
+            + ("." if value is None else f" and {_share(value)} of their value.")
+        )
+    if rule["lift_low"] > 1 and rule["p_fair"] is not None and rule["p_fair"] <= 0.05:
+        yield "That is more than chance explains, if this is the only rule that you looked at."
+    elif rule["lift_high"] >= 1:
+        yield "That could be chance."
 
 
 def _together(items: list[str]) -> str:
@@ -90,7 +110,8 @@ def _two_by_two(rule: Rule) -> list[table.Column]:
 
 
 def _measures(rule: Rule, reverse: Rule) -> list[table.Column]:
-    names = [name for name in rule if name not in (*SIDES, *COUNTS, *CELLS)]
+    names = [name for name in rule if name not in (*SIDES, *COUNTS, *CELLS) and not name.endswith("_codes")]
+    names = [name for name in names if "customer" not in name or rule[name] is not None]
     return [
         table.Column("measure", names),
         *(

@@ -13,7 +13,7 @@ from basketsql.mining.planning import no_rules
 from basketsql.mining.planning.fitting import find_itemsets, full_budget
 from basketsql.mining.rules import RuleMaker
 from basketsql.options.running import MiningOptions
-from basketsql.sqltext import aliased, query, select, union_all
+from basketsql.sqltext import Table, aliased, query, select, union_all
 from basketsql.store.dataset import Dataset
 from basketsql.store.items import ItemFilters, item_filters
 from basketsql.store.schema import Totals
@@ -31,6 +31,8 @@ class Mined:
     rules: int
     notes: list[str]
     advice: str | None
+    subsets: list[Table]
+    """For the tests."""
 
 
 def mine_baskets(site: Site, dataset: Dataset, options: MiningOptions, on_level: Callable[[Level], None]) -> Mined:
@@ -71,8 +73,10 @@ def mine_baskets(site: Site, dataset: Dataset, options: MiningOptions, on_level:
         maker = RuleMaker(lattice, options, filters, baskets.count)
         rules = maker.store()
         advice = None if rules or options.no_rules else no_rules.advice(replace(job, max_size=max_size), maker)
-    site.steps.drop(*site.steps.live)
-    local.drop(*local.live)
+        subsets = [lattice.subsets(size) for size in range(1, lattice.depth + 1)] if rules else []
+    for steps in (site.steps, local):
+        steps.drop(*(table for table in steps.live if table not in (dataset.baskets, *subsets)))
+    site.end_level()
     plan = lattice.cover.name if lattice.cover else options.plan.replace("auto", "lists")
     levels = [
         Totals(
@@ -87,7 +91,7 @@ def mine_baskets(site: Site, dataset: Dataset, options: MiningOptions, on_level:
         )
         for one in lattice.levels
     ]
-    return Mined(shape.repeats, lattice.min_count, max_size, filters, levels, itemsets, rules, notes, advice)
+    return Mined(shape.repeats, lattice.min_count, max_size, filters, levels, itemsets, rules, notes, advice, subsets)
 
 
 def _recount(site: Site, lattice: Lattice, baskets: Baskets) -> None:

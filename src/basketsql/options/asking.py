@@ -25,7 +25,12 @@ def _alpha() -> Share:
 
 
 @dataclass(kw_only=True, repr=False, eq=False)
-class ListingOptions(Options):
+class CodeOptions(Options):
+    codes: Switch = kinds.switch("Add the items' codes beside their names.")
+
+
+@dataclass(kw_only=True, repr=False, eq=False)
+class ListingOptions(CodeOptions):
     where: Clauses = kinds.conditions("Only rows that pass, such as 'support_count >= 20'. Repeats.")
     sort: Option[str | Sequence[str] | None, str | None] = Option(
         "Best first; add asc or desc to choose, and commas for several.",
@@ -45,7 +50,18 @@ class ListingOptions(Options):
 
 
 @dataclass(kw_only=True, repr=False, eq=False)
-class RuleChoice(ListingOptions, ItemOptions):
+class RuleListingOptions(ListingOptions):
+    across: Text = kinds.text("COL", "Only where no item on the right shares this kept column with one on the left.")
+
+
+@dataclass(kw_only=True, repr=False, eq=False)
+class BundleOptions(ListingOptions):
+    with_: Names = kinds.names("ITEM", "Only bundles with this item.")
+    without: Names = kinds.names("ITEM", "Only bundles without this item. Both repeat.")
+
+
+@dataclass(kw_only=True, repr=False, eq=False)
+class RuleChoice(RuleListingOptions, ItemOptions):
     measures: Switch = kinds.switch("Add every column of rule_measures.")
     tests: Switch = kinds.switch("Add every column of rule_tests.")
 
@@ -85,7 +101,7 @@ class ItemsetOptions(ListingOptions):
 
 
 @dataclass(repr=False, eq=False)
-class ScoreOptions(Options):
+class ScoreOptions(CodeOptions):
     if_: Names = kinds.names("ITEM", "An item on the left.")
     then: Names = kinds.names("ITEM", "An item on the right. Both repeat.")
 
@@ -95,7 +111,7 @@ class ScoreOptions(Options):
 
 
 @dataclass(repr=False, eq=False)
-class BasketOptions(Options):
+class BasketOptions(CodeOptions):
     with_: Names = kinds.names("ITEM", "Only baskets with this item.")
     without: Names = kinds.names("ITEM", "Only baskets without this item. Both repeat.")
     _: KW_ONLY
@@ -103,7 +119,7 @@ class BasketOptions(Options):
 
 
 @dataclass(repr=False, eq=False)
-class RecommendOptions(ReadingOptions, Testing, ListingOptions):
+class RecommendOptions(ReadingOptions, Testing, RuleListingOptions):
     items: Names = Option(
         "The items of one basket.", check=lambda value, option: kinds.item_names(value), default=(), python_only=True
     )

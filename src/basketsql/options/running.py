@@ -100,9 +100,21 @@ class ProfileOptions(EngineOptions, SourceOptions):
 @dataclass(repr=False, eq=False)
 class MineOptions(MiningOptions, ProfileOptions):
     _: KW_ONLY
+    within: Text = kinds.text(
+        "COL", "Test the rules only among baskets that share this column's value, such as a store."
+    )
+    ignore_size: Switch = kinds.switch("Test the rules without allowing for the size of baskets.")
+    no_shortlist: Switch = kinds.switch("Skip the tests. A command that needs them works them out from the baskets.")
     no_baskets: Switch = kinds.switch("Leave the baskets out of the result.")
     output: Option[str | PathLike[str] | bool | None, str | PathLike[str] | bool | None] = kinds.python(
         "The result file, or True for its default name. Without it, nothing is left on disk."
     )
     on_step: Callback = kinds.python("Called with a Step as each statement begins.")
     on_level: Callback = kinds.python("Called with a Level as each level ends.")
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.no_rules:
+            self.refuse("--no-rules, which leaves no rule to test", "within", "ignore_size")
+        if self.within:
+            self.keep = [self.within, *self.keep]

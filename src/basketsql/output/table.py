@@ -57,7 +57,7 @@ def _decimal(value: float, measure: str | None) -> str:
     if style_of(measure or "") == "ratio":
         return f"{value:,.2f}"
     if measure:
-        return f"{value:.3g}"
+        return f"{value:,.0f}" if style_of(measure) == "whole" else f"{value:.3g}"
     return f"{value:.6g}" if abs(value) < 100 else repr(round(value, 4))
 
 

@@ -24,7 +24,14 @@ MOST_DIGITS = 15
 
 WIDEST = 60
 DATES = {"date": "yyyy-mm-dd", "timestamp": "yyyy-mm-dd hh:mm:ss"}
-NUMBER_FORMATS = {"share": "0.00#%", "percent": "0.0%", "ratio": "#,##0.00", "small": "0.00000", "p": "0.00E+00"}
+NUMBER_FORMATS = {
+    "share": "0.00#%",
+    "percent": "0.0%",
+    "ratio": "#,##0.00",
+    "whole": "#,##0",
+    "small": "0.00000",
+    "p": "0.00E+00",
+}
 HEADER = {"bold": True, "font_color": "#FFFFFF", "bg_color": "#17406B"}
 
 

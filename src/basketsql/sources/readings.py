@@ -185,8 +185,9 @@ class Readings:
             return None
         if best.failed:
             others = " like its other values" if best.understood else ""
+            holds = private(f"holds {best.failure!r}, which ")
             raise Unreadable(
-                f"the column {column.name!r} {private(f'holds {best.failure!r}, which ')}is not {_NOUNS[kind]}{others}.",
+                f"the column {column.name!r} {holds}is not {_NOUNS[kind]}{others}.",
                 " Mend it, or compare the column with 'quoted text'.",
             )
         if best.gap:

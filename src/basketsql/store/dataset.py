@@ -9,6 +9,8 @@ BASKET_ITEMS = Table("basket_items")
 RETURNED_LINES = Table("returned_lines")
 ITEM_NAMES = Table("item_names")
 CUSTOMER, DATE = "customer", "date"
+WITHIN = "kept_1"
+"""--within is the first kept column."""
 
 
 @dataclass(frozen=True)

@@ -7,8 +7,10 @@ Stored views and listings are put together from the same layers.
 import re
 from collections.abc import Collection
 from dataclasses import dataclass
+from math import log
 
 from basketsql import count
+from basketsql.options.asking import ALPHA
 from basketsql.sqltext import Name, Query, Relation, Table, With, aliased, query, select, sql_file
 from basketsql.store.dataset import BASKET_ITEMS
 
@@ -17,7 +19,7 @@ from basketsql.store.dataset import BASKET_ITEMS
 class Measure:
     meaning: str
     style: str
-    """share, percent, ratio, small, p, or none."""
+    """share, percent, ratio, small, whole, p, or none."""
 
 
 def declared(*files: str) -> dict[str, Measure]:
@@ -35,6 +37,10 @@ RULES = tuple(declared("rule_counts", "rules"))
 FURTHER, INTERVAL = tuple(declared("rule_measures")), tuple(declared("lift_interval"))
 P_VALUES, IMPROVEMENTS = tuple(declared("p_values")), tuple(declared("improvements"))
 VALUE = tuple(declared("rule_values"))
+EVIDENCE = tuple(declared("rule_evidence"))
+FINDINGS = ("expected_count", "adjusted_lift", "extra_baskets", "customers", "bundle", "adjusted_low")
+"""What the shortlist shows of the evidence."""
+LOG_ALPHA = log(ALPHA)
 ITEMSETS = tuple(declared("itemsets"))
 
 MEASURES = (*FURTHER, *INTERVAL)
@@ -42,8 +48,17 @@ TESTS = (*P_VALUES, *IMPROVEMENTS)
 COSTLY = (*TESTS, *VALUE)
 """These take more than arithmetic on one row."""
 
-LAYERS = ("rule_counts", "rules", "rule_measures", "lift_interval", "p_values", "improvements", "rule_values")
-COLUMNS = declared("itemsets", "items", *LAYERS)
+LAYERS = (
+    "rule_counts",
+    "rules",
+    "rule_measures",
+    "lift_interval",
+    "p_values",
+    "improvements",
+    "rule_values",
+    "rule_evidence",
+)
+COLUMNS = declared("bundles", "itemsets", "items", *LAYERS)
 RULE_KEYS = Table("rule_keys")
 
 
@@ -77,6 +92,8 @@ class Measures:
             rules = query("views/p_values", rules=rules, tested=tested)
         if wanted & set(IMPROVEMENTS):
             rules = query("views/improvements", rules=rules, keys=keys, baskets=self.baskets)
+        if wanted & set(EVIDENCE):
+            rules = query("views/rule_evidence", rules=rules, log_alpha=LOG_ALPHA)
         if wanted & set(VALUE):
             steps = With()
             itemsets = steps.make(count.ancestors(select(keys, [aliased(Name("itemset_id"), "id")])))

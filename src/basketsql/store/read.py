@@ -70,6 +70,7 @@ class Store(Local):
             MIGRATIONS[version](self, depth)
         self.run = Run(*self.row(select(Table("run"), [field.name for field in fields(Run)])))
         self.measures = Measures(self.run.baskets, depth)
+        self.has_evidence = self.run.is_tested
 
     def close(self) -> None:
         self.engine.close()

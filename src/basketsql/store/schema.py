@@ -87,6 +87,9 @@ class Run(Facts):
     lines_returned: Column[int, "Rows of an item whose quantities in its basket add up to zero or less."]
     lines_skipped: Column[int, "Rows below a header that are no data: totals, footers, the header again."]
     sources_sha256: Column[str | None, "A digest of the sources' whole names."]
+    is_tested: Column[bool, "Whether this file has the evidence, and the relations shortlist and bundles."]
+    within_column: Column[str | None, "The column within whose values the rules are tested."]
+    ignores_size: Column[bool, "Whether they are tested without allowing for the size of baskets."]
 
     def came_from(self, sources: list[str]) -> bool:
         return digest_of(sources) == (self.sources_sha256 or digest_of(self.sources))

@@ -1,6 +1,7 @@
 """A result without baskets is meant for passing on. It holds no key, path, query, filter text or rare item's name."""
 
 import json
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import PureWindowsPath
@@ -10,7 +11,10 @@ from basketsql.store.schema import Run
 
 WITHHELD = "-- Not stored, since this result holds no baskets"
 _PRIVATE_OPTIONS = ("where", "value", "query", "scratch", "sheet", "if", "then", "with", "without")
-_MINING = ("apriori/", "covers/", "count/", "planning/", "speedups/", "variants/", "store/lattice", "tuning")
+_MINING = re.compile(
+    "apriori|covers|count|evidence/[234]|views|planning|speedups|variants|store/lattice|tuning|selected"
+)
+"""The steps that name no item."""
 
 
 def shared_run(run: Run, named: set[str]) -> Run:
@@ -29,7 +33,7 @@ def shared_run(run: Run, named: set[str]) -> Run:
 def shared_steps(steps: Sequence[Step]) -> list[Step]:
     """The statements that read the source quote its path, its header and the user's SQL."""
     grouped = max(at for at, step in enumerate(steps) if step.name == "apriori/01_baskets")
-    is_mining = [
-        at > grouped and (step.name.startswith(_MINING) or step.name == "selected") for at, step in enumerate(steps)
+    return [
+        step if at > grouped and _MINING.match(step.name) else replace(step, sql=WITHHELD)
+        for at, step in enumerate(steps)
     ]
-    return [step if plain else replace(step, sql=WITHHELD) for step, plain in zip(steps, is_mining, strict=True)]

@@ -5,9 +5,22 @@ from dataclasses import dataclass, replace
 
 from basketsql.sqltext import DUCKDB, Joined, Name, Query, Relation, Table, aliased, commas, phrase, query, select
 from basketsql.store.dataset import CUSTOMER, DATE, ITEM_NAMES, Dataset
-from basketsql.store.measures import COLUMNS, MEASURES, RULE_ID, RULE_KEYS, RULES, TESTS, VALUE, Measures, declared
+from basketsql.store.measures import (
+    COLUMNS,
+    FINDINGS,
+    MEASURES,
+    RULE_ID,
+    RULE_KEYS,
+    RULES,
+    SIDES,
+    TESTS,
+    VALUE,
+    Measures,
+    declared,
+)
 
 _FACTS = {CUSTOMER: "Who bought the basket.", DATE: "The earliest date on the basket's lines."}
+_RULE_ID = "The rule's number in this file, by which the views of rules join."
 _RULE_VIEWS = {
     "rules": ("One row per rule: antecedent ⇒ consequent.", ()),
     "rule_measures": ("One row per rule, with further measures. One that would be 0/0 is null.", MEASURES),
@@ -31,11 +44,26 @@ def rule_views(measures: Measures, has_values: bool) -> dict[str, View]:
     views = {RULE_KEYS.name: View(query("views/rule_keys"))}
     for name, (meaning, added) in _RULE_VIEWS.items():
         columns = {column: COLUMNS[column].meaning for column in (*RULES, *added)}
-        columns[RULE_ID] = "The rule's number in this file, by which the views of rules join."
+        columns[RULE_ID] = _RULE_ID
         rows = measures.added(Table("rules"), added) if added else select(measures.of(RULE_KEYS, ()), columns)
         if has_values or added != VALUE:
             views |= _unnested(name, View(rows, meaning, columns))
     return views
+
+
+def evidence_views(measures: Measures, has_values: bool) -> dict[str, View]:
+    meanings = {name: measure.meaning for name, measure in COLUMNS.items()} | {RULE_ID: _RULE_ID}
+    shown = [*RULES, "lift_low", *FINDINGS, "rank", RULE_ID]
+    listed = select(RULE_KEYS, where=phrase("rule_id IN (SELECT rule_id FROM evidence WHERE rank IS NOT NULL)"))
+    shortlist = select(measures.of(listed, shown), shown, order=Name("rank"))
+    of_best = ["extra_baskets", *VALUE * has_values, *SIDES, "support_count", "confidence", "adjusted_lift", RULE_ID]
+    best = measures.of(select(RULE_KEYS, where=phrase("rule_id IN (SELECT rule_id FROM bundle_ids)")), of_best)
+    bundles = query("views/bundles", rules=best, columns=commas(Name(column, "best") for column in of_best))
+    about = _meanings("bundles") | {column: f"Of its best rule. {meanings[column]}" for column in of_best}
+    return {
+        **_unnested("shortlist", View(shortlist, "One row per rule that stands up.", {c: meanings[c] for c in shown})),
+        **_unnested("bundles", View(bundles, "One row per group of items that sell together.", about)),
+    }
 
 
 def _unnested(name: str, view: View) -> dict[str, View]:

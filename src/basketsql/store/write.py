@@ -13,7 +13,7 @@ from basketsql.store.dataset import ITEM_NAMES, Dataset
 from basketsql.store.measures import Measures
 from basketsql.store.schema import FEW_BASKETS, Run, Totals
 from basketsql.store.sharing import shared_run, shared_steps
-from basketsql.store.views import basket_views, item_views, rule_views
+from basketsql.store.views import basket_views, evidence_views, item_views, rule_views
 
 LATTICE = Table("lattice")
 RULE_IDS = Table("rule_ids")
@@ -71,6 +71,7 @@ def finish(engine: DuckDB, dataset: Dataset, run: Run, levels: Sequence[Totals],
     ]
     measures = Measures(run.baskets, depth=sum(1 for level in levels if level.frequent))
     views = item_views(dataset, run.baskets) | rule_views(measures, run.holds_values)
+    views |= evidence_views(measures, run.holds_values) if run.is_tested else {}
     for name, view in (views | (basket_views(dataset) if run.holds_baskets else {})).items():
         statements.append(f"CREATE VIEW {name} AS {render(view.rows)}")
         statements += _comments("VIEW", name, view.meaning, view.columns) if view.columns else ()

@@ -29,13 +29,16 @@ class Selection:
 
 
 class Selector:
-    """Tests the rules once, so that a selection that proves too large is cheap to make again."""
+    """A file of format 1 that holds no baskets has no shortlist."""
 
     def __init__(self, store: Store) -> None:
         self.store = store
-        self.shortlist = shortlist_of(rule_listing(store), ShortlistOptions())
-        self._kept = replace(self.shortlist.listing, rows=store.make(select(self.shortlist.listing.rows)))
         self._all = rule_listing(store).showing(*INTERVAL)
+        can_test = store.has_evidence or store.run.holds_baskets
+        self.shortlist = shortlist_of(rule_listing(store), ShortlistOptions()) if can_test else None
+        self._kept = (
+            self.shortlist.listing if self.shortlist else replace(self._all, rows=select(RULE_KEYS, where=False))
+        )
 
     def best(self, limit: int) -> Selection:
         """The top of the shortlist, the best rules of each item, and then the highest lifts."""
@@ -45,7 +48,9 @@ class Selector:
             keys = self.store.make(query("output/report:item_rules", rules=short, most=limit * 2 // 5))
             groups.append(rows_of(replace(self._all, rows=keys).showing(*KEY), limit))
         groups.append(rows_of(self._all.showing(*KEY), limit))
-        distinct = {tuple(rule[column] for column in KEY): rule for group in groups for rule in group}
+        distinct: dict[tuple[int, ...], Rule] = {}
+        for rule in (rule for group in groups for rule in group):
+            distinct.setdefault(tuple(rule[column] for column in KEY), rule)
         rules = self._marked(list(distinct.values())[:limit])
         rules.sort(key=_rank)
         named = sorted({item for rule in rules for item in rule["antecedent"] + rule["consequent"]})
@@ -72,5 +77,10 @@ def rows_of(listing: RuleListing, limit: int) -> list[Rule]:
 
 
 def _rank(rule: Rule) -> tuple[object, ...]:
-    numbers = (rule["shortlist"] and rule["lift_low"], rule["lift"], rule["confidence"], rule["support_count"])
+    numbers = (
+        rule["shortlist"] and rule.get("adjusted_low", 0),
+        rule["lift"],
+        rule["confidence"],
+        rule["support_count"],
+    )
     return (not rule["shortlist"], *(-number for number in numbers), rule["antecedent"], rule["consequent"])

@@ -50,6 +50,7 @@ def _page(selector: Selector, limit: int, title: str) -> bytes:
         scope=shortened(run.item_scope),
         facts=about(run),
         shortlist=selector.shortlist,
+        kept=selector.shortlist.kept if selector.shortlist else 0,
         held=held,
         in_words=_in_words(held.rules)[:IN_WORDS],
         names_cut=any(len(name) > LONGEST_NAME for name, _, _ in held.items) and LONGEST_NAME,

@@ -124,6 +124,6 @@ function answerRow(rule, item, side) {
   const company = rule[side].filter((other) => other !== item);
   if (company.length) heading.append(` (along with ${listed(company)})`);
   if (rule.stands_up) heading.append(" ", element("span", { className: "badge sound" }, "Shortlisted"));
-  else if (rule.lift_low <= 1) heading.append(" ", element("span", { className: "badge doubtful" }, "Could be chance"));
+  else heading.append(" ", element("span", { className: "badge doubtful" }, "Could be chance"));
   return element("li", {}, heading, element("strong", {}, times(rule.lift)), element("p", {}, sentence(rule)));
 }

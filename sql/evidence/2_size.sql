@@ -1,0 +1,178 @@
+-- The second test compares like with like: large baskets hold more of everything. Baskets are grouped by their size
+-- without X, since by chance alone a basket of X and m other items holds the consequent as often as a basket of m
+-- items without X. --within splits each group further, into strata.
+-- noqa: disable=AL03,RF02,ST05
+
+-- name: kinds
+-- One row per size of basket and value of --within.
+SELECT kinds.size, kinds.place, count(*) AS baskets
+FROM (SELECT len(baskets.items) AS size, $within AS place FROM $baskets AS baskets) AS kinds
+GROUP BY kinds.size, kinds.place;
+
+-- name: band
+-- Sizes up to 10 stand alone, and larger ones share bands that are 10% wide.
+SELECT CASE WHEN $size <= 10 THEN $size ELSE 10 + CAST(ceil(ln($size / 10) / ln(1.1) - 1e-9) AS INTEGER) END;
+
+-- name: parts
+-- The same rows, with the band of the size and of one less. Baskets that agree on both are counted as one part.
+SELECT
+    kinds.size,
+    kinds.place,
+    kinds.baskets,
+    CAST($at_size AS INTEGER) AS at_size,
+    CAST($less_one AS INTEGER) AS less_one,
+    CAST(dense_rank() OVER (ORDER BY kinds.place) AS INTEGER) AS stratum,
+    CAST(dense_rank() OVER (ORDER BY kinds.place, at_size, less_one) AS INTEGER) AS part
+FROM $kinds AS kinds;
+
+-- name: work
+-- One row: the size of the largest itemset to count, and a bound on the rows that counting goes through.
+SELECT coalesce(max(itemsets.size), 1) AS depth, coalesce(sum(least(parents.support_count, $words)), 0) AS work
+FROM $itemsets AS itemsets
+INNER JOIN lattice AS parents ON parents.id = itemsets.parent;
+
+-- name: sorted
+-- One row per basket, those of a part together, so that they share the words in which they are counted.
+SELECT parts.part, baskets.items
+FROM $baskets AS baskets
+INNER JOIN $parts AS parts ON parts.size = len(baskets.items) AND parts.place IS NOT DISTINCT FROM $within
+ORDER BY parts.part;
+
+-- name: banded
+-- One row per itemset and band, with its baskets of that size and those of one more. 0 is the empty set.
+-- Each stratum has a thousand numbers for its bands.
+WITH counts AS (
+    SELECT counts.id, counts.part, counts.support_count FROM $counts AS counts
+    UNION ALL
+    SELECT 0 AS id, parts.part, parts.baskets AS support_count FROM $parts AS parts
+),
+
+sides AS (
+    SELECT DISTINCT parts.part, 1000 * $stratum + unnest([parts.at_size, parts.less_one]) AS band, unnest([1, 0]) AS own
+    FROM $parts AS parts
+)
+
+SELECT
+    counts.id,
+    sides.band,
+    CAST(sum(counts.support_count * sides.own) AS BIGINT) AS at_size,
+    CAST(sum(counts.support_count * (1 - sides.own)) AS BIGINT) AS less_one
+FROM counts
+INNER JOIN sides ON sides.part = counts.part
+WHERE sides.band % 1000 > 0
+GROUP BY counts.id, sides.band;
+
+-- name: bands
+-- One row per left side, X in it, and band that has a basket with X. X alone can't hold the consequent, so there is
+-- no band 0.
+WITH links AS (
+    SELECT DISTINCT tests.rest, tests.antecedent FROM $tests AS tests
+)
+
+SELECT links.rest, links.antecedent, own.band, own.less_one AS with_x, rests.at_size - own.at_size AS without_x
+FROM $banded AS own
+INNER JOIN links ON links.antecedent = own.id
+LEFT JOIN $banded AS rests ON rests.id = links.rest AND rests.band = own.band
+WHERE own.less_one > 0;
+
+-- name: pools
+-- One row per band that is pooled with another, with its pool. A band that has no basket without X
+-- joins the next larger one that has, or else the largest; otherwise kits, and tables whose rows all have one size,
+-- could never be tested.
+WITH lonely AS MATERIALIZED (
+    SELECT bands.rest, bands.antecedent, bands.band FROM $bands AS bands
+    WHERE bands.without_x = 0
+),
+
+free AS (
+    SELECT links.rest, links.antecedent, rests.band
+    FROM $banded AS rests
+    INNER JOIN (SELECT DISTINCT lonely.rest, lonely.antecedent FROM lonely) AS links ON links.rest = rests.id
+    LEFT JOIN $banded AS own ON own.id = links.antecedent AND own.band = rests.band
+    WHERE rests.at_size > coalesce(own.at_size, 0)
+),
+
+joining AS (
+    SELECT
+        lonely.rest,
+        lonely.antecedent,
+        lonely.band,
+        coalesce(min(free.band) FILTER (WHERE free.band > lonely.band), max(free.band)) AS pool
+    FROM free
+    INNER JOIN lonely
+        ON lonely.rest = free.rest AND lonely.antecedent = free.antecedent AND lonely.band // 1000 = free.band // 1000
+    GROUP BY lonely.rest, lonely.antecedent, lonely.band
+),
+
+members AS (
+    SELECT DISTINCT joining.rest, joining.antecedent, unnest([joining.band, joining.pool]) AS band, joining.pool
+    FROM joining
+)
+
+SELECT
+    members.rest,
+    members.antecedent,
+    members.band,
+    members.pool,
+    coalesce(own.less_one, 0) AS with_x,
+    rests.at_size - coalesce(own.at_size, 0) AS without_x
+FROM members
+LEFT JOIN $banded AS rests ON rests.id = members.rest AND rests.band = members.band
+LEFT JOIN $banded AS own ON own.id = members.antecedent AND own.band = members.band;
+
+-- name: tables
+-- One row per test and band: `together` of `x` and `y` baskets among `n`.
+SELECT
+    tests.rule_id,
+    tests.rest,
+    CAST(bands.with_x AS DOUBLE) AS x,
+    CAST(bands.with_x + bands.without_x AS DOUBLE) AS n,
+    CAST(coalesce(wholes.less_one, 0) AS DOUBLE) AS together,
+    together + coalesce(others.at_size, 0) - coalesce(wholes.at_size, 0) AS y,
+    $pool AS pool
+FROM $bands AS bands
+INNER JOIN $tests AS tests ON tests.rest = bands.rest AND tests.antecedent = bands.antecedent
+LEFT JOIN $banded AS wholes ON wholes.id = tests.whole AND wholes.band = bands.band
+LEFT JOIN $banded AS others ON others.id = tests.others AND others.band = bands.band;
+
+-- name: unpooled
+-- The other bands, each of which is a table by itself.
+SELECT bands.*  -- noqa: AM04
+FROM $bands AS bands
+ANTI JOIN $pools AS pools
+    ON pools.rest = bands.rest AND pools.antecedent = bands.antecedent AND pools.band = bands.band;
+
+-- name: tested
+-- One row per rule, with the figures of its weakest item. The 2×2 tables are added up as Mantel and Haenszel
+-- do: the count that was seen, its expectation, and its hypergeometric variance. Bennett's inequality then bounds
+-- the p-value. Unlike the normal approximation, it holds at the tiny levels that a search needs.
+WITH tables AS (
+    SELECT t.rule_id, t.rest, t.x, t.n, t.together, t.y FROM $single AS t
+    UNION ALL
+    SELECT t.rule_id, t.rest, sum(t.x) AS x, sum(t.n) AS n, sum(t.together) AS together, sum(t.y) AS y
+    FROM $pooled AS t
+    GROUP BY t.rule_id, t.rest, t.pool
+),
+
+sums AS (
+    SELECT
+        t.rule_id,
+        t.rest,
+        sum(t.together) AS seen,
+        round(sum(t.x * t.y / t.n), 9) AS expected,
+        sum(t.x * (t.n - t.x) * t.y * (t.n - t.y) / (t.n * t.n * greatest(t.n - 1, 1))) AS variance,
+        seen - expected AS extra
+    FROM tables AS t
+    GROUP BY t.rule_id, t.rest
+)
+
+SELECT
+    s.rule_id,
+    s.expected,
+    s.variance,
+    CASE
+        WHEN s.extra > 0 AND s.variance > 0 THEN s.extra - (s.variance + s.extra) * ln(1 + s.extra / s.variance)
+        ELSE 0
+    END AS log_p
+FROM sums AS s
+QUALIFY row_number() OVER (PARTITION BY s.rule_id ORDER BY round(log_p, 6) DESC, s.expected DESC, s.rest ASC) = 1;
