@@ -36,3 +36,9 @@ END;
 -- name: finite
 -- A number, or null if it is infinite or undefined.
 SELECT CASE WHEN isfinite($value) THEN $value END;
+
+-- name: graph_data
+-- A measure as an element of GraphML, or null if it is infinite or undefined.
+SELECT CASE
+    WHEN isfinite(CAST($value AS DOUBLE)) THEN '<data key="' || $key || '">' || CAST($value AS VARCHAR) || '</data>'
+END;

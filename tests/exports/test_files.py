@@ -10,6 +10,7 @@ from xml.etree import ElementTree
 import openpyxl
 import pyarrow.parquet
 import pytest
+from python_calamine import CalamineWorkbook
 
 import basketsql
 from basketsql import OutputError, UsageError
@@ -67,6 +68,19 @@ def test_workbook_takes_any_column_types(shop):
     row = list(workbook(shop.sql(query), shop).active.values)[1]
     assert row[:7] == (-1.5, True, datetime(2026, 1, 2), "1850-01-01", "1234567890123456789", None, "[1, 2]")
     assert row[7].startswith("2026-06-1")
+
+
+def test_workbook_gives_another_reader_the_same_values(shop):
+    texts = [" a & b ", "x\x1b\r\ny\t", "_x0041_", "_x0041_x0042_", "a_b <c> é_x", "]]>"]
+    times = [datetime(1900, 2, 28, 6), datetime(1900, 3, 1, 6), datetime(2026, 6, 15, 12, 30, 45)]
+    row = [*texts, None, *times, 1e-300, -(10**15) + 1]
+    shop.export(shop.sql("SELECT " + ", ".join("?" * len(row)), row), "out.xlsx")
+    (_, found) = CalamineWorkbook.from_path("out.xlsx").get_sheet_by_index(0, load_merged_cells=True).to_python()
+    assert found == ["" if cell is None else cell for cell in row]
+
+
+def test_workbook_of_no_rows_has_its_header(shop):
+    assert list(workbook(shop.sql("SELECT 1 AS a WHERE false"), shop).active.values) == [("a",)]
 
 
 @pytest.mark.parametrize(

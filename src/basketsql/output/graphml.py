@@ -1,6 +1,5 @@
 """Rules as a directed graph: each item of the antecedent → a node for the rule → each item of the consequent."""
 
-import math
 import re
 from collections.abc import Iterator
 from html import escape
@@ -12,8 +11,8 @@ from duckdb import DuckDBPyRelation
 from basketsql.errors import UsageError
 from basketsql.output.columns import INTEGERS, Column, batches, columns_of
 from basketsql.output.text import spelled_out
+from basketsql.sqltext import commas, expression, phrase
 from basketsql.store.schema import Run
-from basketsql.words import item_set_text
 
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b-\x1f\ufffe\uffff]")
 OPENING = """<?xml version="1.0" encoding="UTF-8"?>
@@ -43,20 +42,18 @@ def write_graphml(relation: DuckDBPyRelation, file: Path, run: Run) -> None:
 
 def _elements(relation: DuckDBPyRelation, columns: list[Column]) -> Iterator[str]:
     items: dict[str, int] = {}
-    rows = chain.from_iterable(batches(relation, [column.value for column in columns]))
-    for rule, (antecedent, consequent, *measures) in enumerate(rows, 1):
+    sides, measures = columns[:2], columns[2:]
+    data = [expression("output/text:graph_data", key=f"m{at}", value=each.value) for at, each in enumerate(measures)]
+    spelled = phrase("concat($left, ' ⇒ ', $right)", left=sides[0].text, right=sides[1].text)
+    wanted = [*(side.value for side in sides), spelled, phrase("concat($data)", data=commas(["", *data]))]
+    for rule, (antecedent, consequent, words, values) in enumerate(chain.from_iterable(batches(relation, wanted)), 1):
         left, right = ([name for name in side or () if name is not None] for side in (antecedent, consequent))
         for name in (*left, *right):
             if name not in items:
                 items[name] = len(items) + 1
                 yield f'<node id="i{items[name]}">{_data("label", name)}<data key="kind">item</data></node>\n'
-        values = "".join(
-            f'<data key="m{index}">{str(value).lower()}</data>'
-            for index, value in enumerate(measures)
-            if value is not None and math.isfinite(value)
-        )
         # A blank label, since Gephi would show the id in its place and crowd out the items' names.
-        text = _data("rule", f"{item_set_text(left)} ⇒ {item_set_text(right)}")
+        text = _data("rule", words)
         yield f'<node id="r{rule}"><data key="label"> </data><data key="kind">rule</data>{text}{values}</node>\n'
         yield from (f'<edge source="i{items[name]}" target="r{rule}"/>\n' for name in left)
         yield from (f'<edge source="r{rule}" target="i{items[name]}"/>\n' for name in right)

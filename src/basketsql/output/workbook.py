@@ -1,18 +1,20 @@
-"""An Excel workbook: the rows on one sheet, and what was mined on another."""
+"""An Excel workbook: the rows on one sheet, and what was mined on another.
 
-import math
-from datetime import date
-from decimal import Decimal
-from itertools import chain
+XlsxWriter makes all but the rows. DuckDB spells those, many times faster, and they take the place of a blank one.
+"""
+
+import re
+from io import BytesIO
 from pathlib import Path
 from typing import Any
+from zipfile import ZIP_DEFLATED, ZipFile
 
 from duckdb import DuckDBPyRelation
 
 from basketsql.errors import OutputError
 from basketsql.output.about import about
 from basketsql.output.columns import FLOATS, INTEGERS, Column, batches, columns_of
-from basketsql.sqltext import Sql
+from basketsql.sqltext import Sql, commas, expression, phrase, render
 from basketsql.store.measures import COLUMNS, style_of
 from basketsql.store.schema import Run
 
@@ -20,8 +22,8 @@ from basketsql.store.schema import Run
 MOST_ROWS = 1_048_575
 MOST_COLUMNS = 16_384
 MOST_CHARACTERS = 32_767
-MOST_DIGITS = 15
 
+SHEET = "xl/worksheets/sheet1.xml"
 WIDEST = 60
 DATES = {"date": "yyyy-mm-dd", "timestamp": "yyyy-mm-dd hh:mm:ss"}
 NUMBER_FORMATS = {
@@ -36,52 +38,79 @@ HEADER = {"bold": True, "font_color": "#FFFFFF", "bg_color": "#17406B"}
 
 
 def write_workbook(relation: DuckDBPyRelation, file: Path, run: Run) -> None:
-    from xlsxwriter import Workbook
-    from xlsxwriter.exceptions import FileCreateError
-
     columns = columns_of(relation)
-    _check_size(relation, columns)
-    book = Workbook(file, {"constant_memory": True, "tmpdir": file.parent, "use_zip64": True})
-    _write_rows(book, relation, columns)
-    _write_about(book, run, columns)
-    try:
-        book.close()
-    except FileCreateError as error:
-        raise error.args[0] from error
+    rows, widths = _size(relation, columns)
+    with _outline(columns, rows, widths, run) as outline, ZipFile(file, "w", ZIP_DEFLATED, compresslevel=1) as book:
+        for name in outline.namelist():
+            if name != SHEET:
+                book.writestr(name, outline.read(name))
+        above, below = outline.read(SHEET).decode().split("</sheetData>")
+        header, _, blank = above.partition("</row>")
+        cells = map(_cell, columns, re.findall(r'<c [^>]*s="(\d+)"', blank))
+        row = phrase("concat('<row>', $cells, '</row>')", cells=commas(cells))
+        with book.open(SHEET, "w", force_zip64=rows * sum(100 + 7 * width for width in widths) >= 2**31) as sheet:
+            sheet.write(f"{header}</row>".encode())
+            for batch in batches(relation, [row]):
+                sheet.write("".join(text for (text,) in batch).encode())
+            sheet.write(f"</sheetData>{below}".encode())
 
 
-def _check_size(relation: DuckDBPyRelation, columns: list[Column]) -> None:
-    ((rows,),) = relation.aggregate("count(*)").fetchall()
+def _size(relation: DuckDBPyRelation, columns: list[Column]) -> tuple[int, list[int]]:
+    """The number of rows, and the characters of each column's longest cell."""
+    if len(columns) > MOST_COLUMNS:
+        raise OutputError(f"An Excel sheet holds {MOST_COLUMNS:,} columns. Write .csv or .parquet.")
+    lengths = [10 if each.type.id in FLOATS else phrase("max(length($text))", text=each.text) for each in columns]
+    ((rows, *widths),) = relation.aggregate(render(commas([phrase("count(*)"), *lengths]))).fetchall()
     if rows > MOST_ROWS:
         raise OutputError(
             f"An Excel sheet holds {MOST_ROWS:,} rows, and there are {rows:,}. "
             "Keep the first ones with --limit, or write .csv or .parquet."
         )
-    if len(columns) > MOST_COLUMNS:
-        raise OutputError(f"An Excel sheet holds {MOST_COLUMNS:,} columns. Write .csv or .parquet.")
+    widths = [width or 0 for width in widths]
+    _check_length(max(widths))
+    return rows, widths
 
 
-def _write_rows(book: Any, relation: DuckDBPyRelation, columns: list[Column]) -> None:
-    names = [column.name for column in columns]
-    sheet = book.add_worksheet("Rules" if "antecedent" in names else "Itemsets" if "items" in names else "Rows")
-    header = book.add_format(HEADER)
-    formats = [book.add_format(_format(column)) for column in columns]
-    widths = [max(len(name) + 4, 10) for name in names]
-    for index, name in enumerate(names):
-        _write_text(sheet, 0, index, name, header)
-    row = 0
-    for row, values in enumerate(chain.from_iterable(batches(relation, map(_expression, columns))), 1):
-        for index, value in enumerate(values):
-            widths[index] = max(widths[index], _write_cell(sheet, row, index, value, formats[index]) + 2)
-    for index, width in enumerate(widths):
-        sheet.set_column(index, index, min(width, WIDEST))
-    sheet.freeze_panes(1, 0)
-    sheet.autofilter(0, 0, row, len(columns) - 1)
-    sheet.repeat_rows(0)
+def _check_length(characters: int) -> None:
+    if characters > MOST_CHARACTERS:
+        raise OutputError(
+            f"An Excel cell holds {MOST_CHARACTERS:,} characters, and one has {characters:,}. Write .csv or .parquet."
+        )
 
 
-def _expression(column: Column) -> Sql:
-    return column.value if column.is_number or column.type.id in ("boolean", *DATES) else column.text
+def _outline(columns: list[Column], rows: int, widths: list[int], run: Run) -> ZipFile:
+    """The workbook with only the last of its rows, whose cells are blank and have their columns' formats."""
+    from xlsxwriter import Workbook
+
+    names, outline = [column.name for column in columns], BytesIO()
+    with Workbook(outline, {"in_memory": True}) as book:
+        sheet = book.add_worksheet("Rules" if "antecedent" in names else "Itemsets" if "items" in names else "Rows")
+        header = book.add_format(HEADER)
+        for index, (column, width) in enumerate(zip(columns, widths, strict=True)):
+            _write_text(sheet, 0, index, column.name, header)
+            sheet.write_blank(max(rows, 1), index, None, book.add_format({"valign": "top", **_format(column)}))
+            sheet.set_column(index, index, min(max(len(column.name) + 4, 10, width + 3), WIDEST))
+        sheet.freeze_panes(1, 0)
+        sheet.autofilter(0, 0, rows, len(columns) - 1)
+        sheet.repeat_rows(0)
+        _write_about(book, run, columns)
+    return ZipFile(outline)
+
+
+def _cell(column: Column, style: str) -> Sql:
+    def part(kind: str, value: object = column.value, **more: object) -> Sql:
+        return expression(f"output/cells:{kind}", value=value, **more)
+
+    number, text = part("number", style=style), part("text", column.text, style=style)
+    if column.type.id in FLOATS:
+        xml = part("float", number=number, text=part("text", part("infinity"), style=style))
+    elif column.is_number:
+        xml = part("exact", number=number, text=text)
+    elif column.type.id in DATES:
+        xml = part("date", number=part("number", part("days"), style=style), text=text)
+    else:
+        xml = part("flag") if column.type.id == "boolean" else text
+    return phrase("coalesce($xml, '<c/>')", xml=xml)
 
 
 def _format(column: Column) -> dict[str, str]:
@@ -95,39 +124,13 @@ def _format(column: Column) -> dict[str, str]:
     return {} if column.is_number or column.type.id == "boolean" else {"num_format": "@"}
 
 
-def _write_cell(sheet: Any, row: int, index: int, value: object, style: Any) -> int:
-    """Returns about how many characters wide the cell is. What Excel would round or can't hold goes in as text."""
-    match value:
-        case float() if math.isfinite(value):
-            sheet.write_number(row, index, value, style)
-            return 10
-        case float() if math.isinf(value):
-            return _write_text(sheet, row, index, "∞" if value > 0 else "−∞", style)
-        case None | float():
-            return 0
-        case bool():
-            sheet.write_boolean(row, index, value, style)
-        case int() | Decimal() if abs(value) < 10**MOST_DIGITS:
-            sheet.write_number(row, index, value, style)
-        case date() if value.year >= 1900:
-            sheet.write_datetime(row, index, value, style)
-        case _:
-            return _write_text(sheet, row, index, str(value), style)
-    return len(str(value)) + 1
-
-
-def _write_text(sheet: Any, row: int, index: int, text: str, style: Any = None) -> int:
-    if len(text) > MOST_CHARACTERS:
-        raise OutputError(
-            f"An Excel cell holds {MOST_CHARACTERS:,} characters, and one in row {row:,} has {len(text):,}. "
-            "Write .csv or .parquet."
-        )
+def _write_text(sheet: Any, row: int, index: int, text: str, style: Any) -> None:
+    _check_length(len(text))
     if text.startswith("<r>") and text.endswith("</r>"):
         # XlsxWriter would copy such a text into the sheet as markup, but escapes the pieces of a rich text.
-        sheet.write_rich_string(row, index, text[0], text[1], text[2:], *([style] if style else []))
+        sheet.write_rich_string(row, index, text[0], text[1], text[2:], style)
     else:
         sheet.write_string(row, index, text, style)
-    return len(text)
 
 
 def _write_about(book: Any, run: Run, columns: list[Column]) -> None:
