@@ -3,7 +3,7 @@
 WITH spread AS (
     SELECT min(CAST($first_key AS VARCHAR)) AS example, min($place) AS low, max($place) AS high
     FROM $source AS source
-    WHERE hash($raw_keys) % (SELECT 1 + count(*) // 1000000 FROM $source AS whole) = 0
+    WHERE hash($raw_keys) % $one_in = 0
     GROUP BY $keys
     HAVING NOT bool_or($keyless)
 )

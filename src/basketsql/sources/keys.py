@@ -9,7 +9,7 @@ from basketsql.sources.fields import Field, Rows, value
 from basketsql.sources.layout import vocabulary as words
 from basketsql.sources.notes import Notes, private, told
 from basketsql.sources.parts import SOURCE_FILE
-from basketsql.sqltext import Name, Table, any_of, commas, phrase, query
+from basketsql.sqltext import Name, Table, any_of, commas, phrase, query, row_count
 from basketsql.words import typed
 
 _DAMAGED = r"\d([.,]\d{1,5})?E\+[1-9]\d|#(N/A|REF!|DIV/0!|VALUE!|NAME\?|NUM!|NULL!|SPILL!|CALC!)"
@@ -37,6 +37,7 @@ def check_spread(steps: Steps, rows: Rows, keys: Sequence[Field], place: Field, 
         query(
             "load/key_spread",
             source=rows.relation,
+            one_in=1 + steps.row(row_count(rows.relation))[0] // 1_000_000,
             keys=commas([key.key() for key in keys]),
             raw_keys=commas([key.sql for key in keys]),
             first_key=keys[0].key(),

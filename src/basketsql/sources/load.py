@@ -48,8 +48,10 @@ def load(site: Site, sources: Sources, options: SourceOptions, into: Table | Non
         parts = _parts(site, sources, options, notes, cleanup)
         lookups = open_lookups(local, options, notes, cleanup)
         selection = Selection(site, parts, lookups, options, notes, recognises_facts=facts, is_stored=bool(into))
-        relation, shape = selection.read()
-        shaped = _evaluated(site, shape_lines(relation, shape), shape)
+        with there.leaving() as needed:
+            relation, shape = selection.read()
+            shaped = _evaluated(site, shape_lines(relation, shape), shape)
+            needed += [shaped] if isinstance(shaped, Table) else there.live
         tally = site.bring(tally_of(shaped, shape), "tally")
         verdicts = local.fetch(query("load/shaped:verdicts", tally=tally))
         site.expect(sum(lines for _, lines in verdicts))
