@@ -3,11 +3,12 @@
 
 -- name: not_closed
 -- One row per itemset and superset of it that is in just as many baskets.
+-- Given an equation between the counts, DuckDB might start by pairing all itemsets on them.
 SELECT subsets.subset AS id
 FROM subsets
 INNER JOIN lattice AS larger ON larger.id = subsets.itemset
 INNER JOIN lattice AS smaller ON smaller.id = subsets.subset
-WHERE larger.support_count = smaller.support_count;
+WHERE larger.support_count - smaller.support_count = 0;
 
 -- name: not_maximal
 -- One row per itemset and frequent superset of it.
