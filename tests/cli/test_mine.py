@@ -142,9 +142,10 @@ def test_a_closed_pipe_ends_quietly(earlier, form):
     assert (done.returncode, done.stderr) == (0, b"")
 
 
-def test_progress_by_level_on_a_terminal(fixtures):
+@pytest.mark.parametrize(("verb", "sign"), [("mine", b"Level 2: 10 counted, 4 frequent"), ("profile", b" Reading")])
+def test_progress_on_a_terminal(fixtures, verb, sign):
     screen, terminal = pty.openpty()
-    command = [*BASKETSQL, "mine", fixtures / "letters.csv"]
+    command = [*BASKETSQL, verb, fixtures / "letters.csv"]
     process = subprocess.Popen(command, stdout=terminal, stderr=terminal, env=os.environ | {"TERM": "xterm"})
     os.close(terminal)
     shown = b""
@@ -152,7 +153,7 @@ def test_progress_by_level_on_a_terminal(fixtures):
         while chunk := os.read(screen, 65536):
             shown += chunk
     assert process.wait() == 0
-    assert b"Level 2: 10 counted, 4 frequent" in shown
+    assert sign in shown
 
 
 def test_escapes_in_names_stay_text(run):

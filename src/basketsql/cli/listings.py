@@ -11,6 +11,7 @@ from basketsql import Shortlist
 from basketsql.cli import printing
 from basketsql.cli.arguments import opened, options_of, output_options, result_argument, single
 from basketsql.cli.printing import MORE, ROWS, Output, marking, page, paged, print_rules, say, shown_rows
+from basketsql.cli.progress import waiting
 from basketsql.options import asking
 from basketsql.output import table
 from basketsql.output.columns import first_rows
@@ -164,9 +165,9 @@ def recommend(path: str, baskets: tuple[str, ...], format: str | None, output: s
     is_cut_here = out.is_table and not baskets and (limit or 0) >= 0  # Then the table can say how many more there are.
     with opened(path) as result:
         options |= {"limit": None if is_cut_here else limit, "baskets": list(baskets) or None, "on_note": say}
-        relation = result.recommend(
-            **options, also=marking(result) if out.is_table and not options["shortlist"] else ()
-        )
+        also = marking(result) if out.is_table and not options["shortlist"] else ()
+        with waiting("Reading"):
+            relation = result.recommend(**options, also=also)
         if not out.is_table:
             out.export(result, relation)
             return
@@ -225,6 +226,6 @@ def report(path: str, output: str | None, **options: Any) -> None:
       basketsql report orders.rules.duckdb -o report.html --title 'Spring range review'
     """
     output = output or f"{Path(path).stem.removesuffix('.rules')}.report.html"
-    with opened(path) as result:
+    with opened(path) as result, waiting("Making the page"):
         result.report(output, **options)
     say(f"Wrote {output}. Open it in a browser, or mail it; it holds no baskets.")

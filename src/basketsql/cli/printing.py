@@ -12,6 +12,7 @@ import click
 from duckdb import DuckDBPyRelation
 
 from basketsql import Result, UsageError
+from basketsql.cli.progress import waiting
 from basketsql.output import table
 from basketsql.output.columns import Values, first_rows
 from basketsql.output.files import check_format
@@ -52,7 +53,8 @@ class Output:
         if self.file is None:
             write_stream(relation, self.format or "csv", sys.stdout.buffer)
         else:
-            result.export(relation, self.file)
+            with waiting("Writing"):
+                result.export(relation, self.file)
             say(f"Wrote {self.file}")
 
 

@@ -9,6 +9,7 @@ import click
 import basketsql
 from basketsql import Profile
 from basketsql.cli.arguments import options_of
+from basketsql.cli.progress import waiting
 from basketsql.cli.summary import accounting_line, fact_lines, source_line
 from basketsql.options.running import ProfileOptions
 from basketsql.words import counted, percent, visible
@@ -26,7 +27,8 @@ def profile(sources: tuple[str, ...], **options: Any) -> None:
     Example:
       basketsql profile orders.csv --item category
     """
-    found = basketsql.profile(list(sources), **options)
+    with waiting("Reading"):
+        found = basketsql.profile(list(sources), **options)
     for section in (_overview, _sizes, _commonest, _supports):
         for line in section(found):
             click.echo(visible(line))

@@ -1,4 +1,4 @@
-"""Progress by level, on a terminal."""
+"""Progress, on a terminal."""
 
 import sys
 from collections.abc import Iterator
@@ -13,6 +13,18 @@ PHASES = {
     "evidence/1_chance": "Testing the rules",
     "store/lattice": "Storing",
 }
+
+
+@contextmanager
+def waiting(doing: str) -> Iterator[None]:
+    """A spinner, for work that has no levels to show."""
+    if not sys.stderr.isatty():
+        yield
+        return
+    from rich.console import Console
+
+    with Console(stderr=True).status(doing):
+        yield
 
 
 @contextmanager
