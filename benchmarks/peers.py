@@ -15,11 +15,19 @@ import sys
 from fractions import Fraction
 
 
-def pyfim(variant, file, support, wanted):
-    import fim
+def _lines(file):
+    """A CSV file is the export of commands.py."""
     import polars
 
-    baskets = polars.read_parquet(file).group_by("basket").agg("item")["item"].to_list()
+    if not file.endswith(".csv"):
+        return polars.read_parquet(file)
+    return polars.scan_csv(file).filter(polars.col("quantity") > 0).select(basket="order_id", item="sku").collect()
+
+
+def pyfim(variant, file, support, wanted):
+    import fim
+
+    baskets = _lines(file).group_by("basket").agg("item")["item"].to_list()
     found = getattr(fim, variant)(baskets, supp=-math.ceil(support * len(baskets)), report="a")
     return found if wanted else None
 
@@ -29,7 +37,7 @@ def _sparse_matrix(file):
     import pyarrow.parquet
     import scipy.sparse
 
-    table = pyarrow.parquet.read_table(file)
+    table = _lines(file).to_arrow() if file.endswith(".csv") else pyarrow.parquet.read_table(file)
     rows, columns = (table[name].combine_chunks().dictionary_encode().indices.to_numpy() for name in ("basket", "item"))
     return scipy.sparse.csr_matrix((numpy.ones(len(rows), bool), (rows, columns)))
 
