@@ -33,10 +33,11 @@ INNER JOIN lattice AS parents ON parents.id = itemsets.parent;
 
 -- name: sorted
 -- One row per basket, those of a part together, so that they share the words in which they are counted.
+-- The key makes those words the same in every run.
 SELECT parts.part, baskets.items
 FROM $baskets AS baskets
 INNER JOIN $parts AS parts ON parts.size = len(baskets.items) AND parts.place IS NOT DISTINCT FROM $within
-ORDER BY parts.part;
+ORDER BY parts.part, baskets.key_1;
 
 -- name: banded
 -- One row per itemset and band, with its baskets of that size and those of one more. 0 is the empty set.

@@ -30,7 +30,8 @@ FROM $baskets AS baskets
 WHERE baskets.customer IN (
     SELECT visits.customer FROM $visits AS visits
     WHERE visits.baskets > 1 AND visits.baskets < $shared
-);
+)
+ORDER BY baskets.customer, baskets.key_1;
 
 -- name: repeats
 -- One row per itemset that regulars bought. Over its customers, each with n of its baskets: the sums of n - 1 and of

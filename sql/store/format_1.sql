@@ -22,6 +22,7 @@ FROM result.run;
 -- One row per basket. That format stored a row per line.
 SELECT
     row_number() OVER (ORDER BY baskets.basket) - 1 AS rowid,
+    baskets.basket AS key_1,
     coalesce(list(item_names.item_id) FILTER (WHERE item_names.item_id IS NOT NULL), []) AS items,
     CAST(NULL AS INTEGER[]) AS line_items,
     list(transactions.value) FILTER (WHERE item_names.item_id IS NOT NULL) AS line_values
