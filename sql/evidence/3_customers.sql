@@ -27,10 +27,11 @@ ORDER BY visits.baskets DESC;
 -- One row per basket of a customer who has several, but not so many as a shared id. Any other stands for itself.
 SELECT baskets.customer, baskets.items
 FROM $baskets AS baskets
-WHERE baskets.customer IN (
-    SELECT visits.customer FROM $visits AS visits
-    WHERE visits.baskets > 1 AND visits.baskets < $shared
-)
+WHERE
+    baskets.customer IN (
+        SELECT visits.customer FROM $visits AS visits
+        WHERE visits.baskets > 1 AND visits.baskets < $shared
+    )
 ORDER BY baskets.customer, baskets.key_1;
 
 -- name: repeats
