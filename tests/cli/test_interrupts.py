@@ -21,10 +21,10 @@ def failing(*arguments, **options):
         raise ImportError("initialization failed")
 basketsql.profile = failing
 """
-# As in a call that never comes back to Python: only other threads take signals.
+# As in a call that never comes back to Python: the handler there has no effect.
 STUCK = """
 def stuck(*arguments, **options):
-    signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    signal.signal(signal.SIGINT, lambda *arguments: None)
     print("stuck", flush=True)
     time.sleep(600)
 basketsql.profile = stuck
