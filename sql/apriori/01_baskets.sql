@@ -4,10 +4,8 @@
 WITH grouped AS (
     SELECT
         $gathered,
-        coalesce(list(spellings.item_id) FILTER (WHERE spellings.item_id IS NOT NULL), CAST([] AS INTEGER[]))
-            AS line_items
+        coalesce(list(lines.item_id) FILTER (WHERE lines.item_id IS NOT NULL), CAST([] AS INTEGER[])) AS line_items
     FROM $lines AS lines
-    LEFT JOIN $spellings AS spellings ON spellings.spelling = lines.spelling
     GROUP BY $keys
 ),
 
@@ -21,6 +19,12 @@ SELECT
     reduced.items,
     CASE WHEN len(reduced.line_items) > len(reduced.items) THEN reduced.line_items END AS line_items
 FROM reduced;
+
+-- name: identified
+-- One row per line, with its item's id: the `lines` above. The line of an empty basket has none.
+SELECT lines.*, spellings.item_id
+FROM $lines AS lines
+LEFT JOIN $spellings AS spellings ON spellings.spelling = lines.spelling;
 
 -- name: distinct_items
 -- A basket's items, each once.
@@ -38,4 +42,4 @@ END;
 
 -- name: of_each_line
 -- Something that is kept for every line of a basket, in the order of `line_items`.
-SELECT list($value) FILTER (WHERE spellings.item_id IS NOT NULL);
+SELECT list($value) FILTER (WHERE lines.item_id IS NOT NULL);

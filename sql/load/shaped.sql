@@ -23,3 +23,12 @@ GROUP BY $groups;
 -- One row per verdict, with its number of lines.
 SELECT verdict, sum(lines) AS lines FROM $tally AS tally
 GROUP BY verdict;
+
+-- name: scattered
+-- One row: whether nearly each of the first lines has a key of its own.
+WITH head AS (
+    SELECT hash($keys) AS basket FROM $shaped AS shaped
+    LIMIT 10000  -- noqa: AM09
+)
+
+SELECT count(DISTINCT basket) > 0.9 * count(*) AS scattered FROM head;

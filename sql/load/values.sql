@@ -31,10 +31,25 @@ SELECT CASE
     ELSE nullif(trim($value, $spaces), '')
 END;
 
+-- name: trimmed for duckdb
+-- Where a table's statistics settle a comparison, DuckDB leaves it out.
+SELECT CASE
+    WHEN $value BETWEEN '!' AND '~' AND ($value)[-1] BETWEEN '!' AND '~' THEN $value
+    ELSE nullif(trim($value, $spaces), '')
+END;
+
 -- name: is_blank
 -- Whether a text is missing, all spaces, or filled with NUL. Its first character settles most.
 SELECT CASE
     WHEN ascii($value) BETWEEN 33 AND 126 THEN FALSE
+    WHEN ascii($value) = 0 THEN TRUE
+    ELSE coalesce(trim($value, $spaces), '') = ''
+END;
+
+-- name: is_blank for duckdb
+-- The same, as a comparison.
+SELECT CASE
+    WHEN $value BETWEEN '!' AND '~' THEN FALSE
     WHEN ascii($value) = 0 THEN TRUE
     ELSE coalesce(trim($value, $spaces), '') = ''
 END;

@@ -1,40 +1,61 @@
--- A first pass at level 2, which rules out most pairs without counting each.
+-- A first pass at level 2, which counts the pairs of the commonest items and rules out most others.
+-- An item's rank is `top` less its id, so the commonest has rank 0.
 -- noqa: disable=AL03,RF01,RF03
 
+-- name: slot
+-- Which of a first item's `width` buckets a second item falls into. The `own` commonest have one each.
+SELECT CASE WHEN $rank < $own THEN $rank ELSE $own + $rank % greatest($width - $own, 1) END;
+
 -- name: pair_buckets
--- One row per bucket that enough pairs fall into. A bucket is a first item and every `width`-th second item,
--- so a pair whose bucket is missing here is not frequent (Park, Chen and Yu, 1995). The remainders tell DuckDB
+-- One row per bucket that enough pairs fall into. A pair whose bucket is missing here is not frequent (Park, Chen
+-- and Yu, 1995). Each item carries its slot, which is thus not worked out for every pair. The remainders tell DuckDB
 -- how small the keys are, and it counts them in an array, which is much faster than a hash table.
-WITH firsts AS (
-    SELECT baskets.items, unnest(baskets.items) AS parent
+WITH coded AS (
+    SELECT
+        list_transform(
+            list_filter(baskets.items, lambda item: item >= $low),
+            lambda item: CAST(($top - item) * $width + $slot AS UINTEGER)
+        ) AS codes
     FROM $baskets AS baskets
 ),
 
+firsts AS (
+    SELECT coded.codes, unnest(coded.codes) AS first_code
+    FROM coded
+),
+
 pairs AS (
-    SELECT firsts.parent, unnest(firsts.items) AS item
+    SELECT
+        firsts.first_code,
+        (firsts.first_code // CAST($width AS UINTEGER)) % CAST($top - $low + 1 AS UINTEGER) AS rank,
+        unnest(firsts.codes) AS second_code
     FROM firsts
-    WHERE firsts.parent >= $low AND firsts.parent IN (SELECT items.item FROM $items AS items)
+    WHERE $top - CAST(firsts.first_code AS INTEGER) // $width IN (SELECT items.item FROM $items AS items)
 ),
 
 places AS (
-    SELECT
-        CAST(pairs.parent - $low AS UINTEGER) % CAST($span AS UINTEGER) AS parent,
-        CAST(pairs.item - $low AS UINTEGER) % CAST($width AS UINTEGER) AS item
+    SELECT pairs.rank, pairs.second_code % CAST($width AS UINTEGER) AS slot
     FROM pairs
-    WHERE pairs.parent < pairs.item
+    WHERE pairs.second_code < pairs.first_code
 )
 
-SELECT
-    CAST($low + places.parent AS INTEGER) AS parent,
-    CAST($low + places.item AS INTEGER) AS item,
-    count(*) AS support_count
+SELECT $top - CAST(places.rank AS INTEGER) AS parent, CAST(places.slot AS INTEGER) AS slot, count(*) AS support_count
 FROM places
-GROUP BY places.parent, places.item
+GROUP BY places.rank, places.slot
 HAVING count(*) >= $min_count;
 
+-- name: own_pairs
+-- One row per frequent pair that has a bucket to itself.
+SELECT buckets.parent, $top - buckets.slot AS item, buckets.support_count
+FROM $buckets AS buckets
+WHERE buckets.slot < $own AND $top - buckets.slot IN (SELECT items.item FROM $items AS items);
+
+-- name: shared
+-- One row per frequent bucket that several pairs share.
+SELECT buckets.parent AS item, ($top - buckets.parent) * $width + buckets.slot AS bucket
+FROM $buckets AS buckets
+WHERE buckets.slot >= $own;
+
 -- name: in_bucket
--- Whether a pair of `04_pairs` falls into one of `pair_buckets`.
-SELECT
-    CAST(pairs.parent AS BIGINT) * $width + (pairs.item - $low) % $width IN (
-        SELECT CAST(buckets.parent AS BIGINT) * $width + buckets.item - $low FROM $buckets AS buckets
-    );
+-- Whether a pair of `04_pairs` falls into a `shared` bucket.
+SELECT pairs.item <= $top - $own AND ($top - pairs.parent) * $width + $slot IN (SELECT bucket FROM $shared AS shared);

@@ -81,7 +81,7 @@ def test_pairs_counted_in_buckets(monkeypatch, items, passes, filters):
         assert oracle.stored_itemsets(result) == expected
         ran = result.sql("SELECT name FROM steps WHERE name ~ '.*(04_pairs|pair_buckets)' ORDER BY step").fetchall()
     assert ran[0] == ("speedups/buckets:pair_buckets",)
-    assert len(ran) == (2 if "without" in filters else passes)
+    assert len(ran) == passes
 
 
 @pytest.mark.parametrize("length", [199, 200, 201])

@@ -91,3 +91,18 @@ def test_without_baskets_only_the_items_are_stored(fixtures):
     assert "item_names" in tables
     assert not tables & {"basket_items", "spellings", "files", "baskets", "transactions"}
     assert result.run.baskets == 11
+
+
+def test_scattered_lines_keep_their_values(monkeypatch):
+    monkeypatch.setattr("basketsql.sources.lines.MANY_LINES", 0)
+    rows = [(f"b{n % 19_000}", f"i{n % 7}", n) for n in range(40_000)]
+    Path("lines.csv").write_text("basket,item,price\n" + "".join("{},{},{}\n".format(*row) for row in rows))
+    with basketsql.mine("lines.csv", value="price", no_rules=True) as result:
+        assert "ORDER BY (hash(" in result.explain(sql=True)
+        assert sorted(result.sql("FROM transactions").fetchall()) == sorted(rows)
+
+
+def test_a_filter_that_differs_each_time_runs_once():
+    Path("lines.csv").write_text("basket,item\n" + "".join(f"b{n // 3},i{n % 3}\n" for n in range(30_000)))
+    with basketsql.mine("lines.csv", where="random() < 0.5", no_rules=True) as result:
+        assert result.sql("SELECT count(*) FROM transactions").fetchall() == [(result.run.lines_used,)]

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from basketsql.engines import tuning
 from basketsql.mining.job import Job
-from basketsql.sqltext import Expression, Table, expression, query
+from basketsql.sqltext import Expression, Table, expression, phrase, query, row_count, select
 
 FEW_PAIRS = 1_000_000
 """In the baskets. Under this, a second pass costs more than it saves."""
@@ -16,36 +16,43 @@ BYTES_PER_BUCKET = 64
 
 @dataclass(frozen=True)
 class Buckets:
-    table: Table
-    low: int
-    span: int
-    width: int
+    pairs: Table
+    """The frequent pairs that had a bucket to themselves: parent, item, support_count."""
 
-    @property
-    def most_pairs(self) -> int:
-        return self.table.rows * -(-self.span // self.width)
+    shared: Table
+    """The frequent buckets whose pairs must still be counted, each with its first `item`."""
 
-    @property
-    def condition(self) -> Expression:
-        return expression("speedups/buckets:in_bucket", buckets=self.table, low=self.low, width=self.width)
+    condition: Expression
+    most_pairs: int
+    """In the shared buckets."""
 
 
 def frequent_buckets(job: Job, items: Table) -> Buckets | None:
     """None where the pass would not pay."""
-    local = job.site.local
+    local, counts, top = job.site.local, job.baskets.item_counts, job.items
     if not job.site.steps.can.counts_in_arrays or job.baskets.table.rows * items.rows**2 < FEW_PAIRS:
         return None
-    low, pairs = local.row(query("planning/items:pair_totals", items=items, item_counts=job.baskets.item_counts))
-    span = job.items - low + 1
+    low, pairs = local.row(query("planning/items:pair_totals", items=items, item_counts=counts))
+    span = top - low + 1
     width = _width(job, span, pairs) if pairs >= FEW_PAIRS else None
     if not width:
         return None
-    places = {"low": low, "span": span, "width": width}
-    counts = query(
-        "speedups/buckets:pair_buckets", baskets=job.baskets.table, items=items, min_count=job.min_count, **places
-    )
+    # An item that would fill a bucket by itself costs the others nothing by having one.
+    filling = select(counts, where=phrase("company >= $share", share=pairs // width))
+    own = width if span <= width else min(width // 2, local.row(row_count(filling))[0])
+
+    def slot(item: str) -> Expression:
+        return expression("speedups/buckets:slot", rank=phrase(f"$top - {item}", top=top), own=own, width=width)
+
+    given = {"baskets": job.baskets.table, "items": items, "min_count": job.min_count, "low": low}
     with local.tuned(tuning.LARGE_ARRAYS):
-        return Buckets(local.make(counts), **places)
+        buckets = local.make(query("speedups/buckets:pair_buckets", **given, top=top, width=width, slot=slot("item")))
+    places = {"top": top, "own": own}
+    found = local.make(query("speedups/buckets:own_pairs", buckets=buckets, items=items, **places))
+    shared = local.make(query("speedups/buckets:shared", buckets=buckets, width=width, **places))
+    local.drop(buckets)
+    condition = expression("speedups/buckets:in_bucket", shared=shared, width=width, slot=slot("pairs.item"), **places)
+    return Buckets(found, shared, condition, shared.rows * -(-span // max(width - own, 1)))
 
 
 def _width(job: Job, span: int, pairs: int) -> int | None:

@@ -8,7 +8,7 @@ from basketsql.mining.buckets import frequent_buckets
 from basketsql.mining.job import Job
 from basketsql.mining.lattice import Lattice, Level
 from basketsql.mining.planning.budget import outlook_of
-from basketsql.sqltext import Name, Table, aliased, query, select
+from basketsql.sqltext import Table, query, select
 
 BYTES_PER_PAIR = 200
 SMALL_BATCH = 2_000_000
@@ -29,12 +29,11 @@ def check_pairs(job: Job, lattice: Lattice) -> None:
 
 
 def count_pairs(job: Job, lattice: Lattice) -> Level:
-    site, found = job.site, None
+    site = job.site
     items, buckets = site.send(lattice.items), frequent_buckets(job, lattice.items)
-    if buckets and buckets.width >= buckets.span and not job.excluded:
-        return _kept(lattice, buckets.table)
+    found = buckets.pairs if buckets else None
     if buckets and buckets.most_pairs <= min(5 * SMALL_BATCH, job.memory // BYTES_PER_PAIR):
-        ranges = [(buckets.low, job.items)]
+        ranges = [(0, job.items)] if buckets.shared.rows else []
     else:
         ranges = [(low, high) for low, high, _ in batches(job, lattice.items)]
     for low, high in ranges:
@@ -44,7 +43,7 @@ def count_pairs(job: Job, lattice: Lattice) -> Level:
             "apriori/04_pairs",
             baskets=job.baskets.table,
             items=items,
-            firsts=select(buckets.table, [aliased(Name("parent"), "item")]) if buckets else items,
+            firsts=buckets.shared if buckets else items,
             possible=buckets.condition if buckets else True,
             low=low,
             high=high,
@@ -56,14 +55,8 @@ def count_pairs(job: Job, lattice: Lattice) -> Level:
             site.local.drop(batch)
         found = found or batch
     assert found
-    if buckets:
-        site.local.drop(buckets.table)
-    return _kept(lattice, found)
-
-
-def _kept(lattice: Lattice, counts: Table) -> Level:
-    level = level_2(lattice, lattice.keep_found(counts))
-    lattice.steps.drop(counts)
+    level = level_2(lattice, lattice.keep_found(found))
+    site.local.drop(found, buckets and buckets.shared)
     return level
 
 

@@ -1,5 +1,7 @@
 """Turns distinct spellings into items. It runs in DuckDB whatever the engine, since engines differ on Unicode."""
 
+from dataclasses import dataclass
+
 from basketsql.engines.steps import Local
 from basketsql.sources.fields import clean, value
 from basketsql.sources.lines import Shape
@@ -10,9 +12,19 @@ from basketsql.words import counted
 _COUNT = r"^\d+ ?[×x] (\pL|\d+[^\d ])"
 
 
-def build_dictionary(steps: Local, tally: Table, shape: Shape, item_case: str, notes: Notes) -> tuple[Table, Table]:
-    """Make the items and their spellings from a table of verdict, spelling, lines and perhaps label."""
-    labelled, numeric = shape.label is not None, shape.item.is_integer
+@dataclass(frozen=True)
+class Dictionary:
+    items: Table
+    spellings: Table
+    ids: Table
+    """spelling and item_id."""
+
+    notes: Notes
+
+
+def build_dictionary(steps: Local, tally: Table, shape: Shape, item_case: str) -> Dictionary:
+    """From a table of verdict, spelling, lines and perhaps label."""
+    labelled, numeric, notes = shape.label is not None, shape.item.is_integer, Notes()
     item_case = "keep" if numeric else item_case
     text = value("text", value=Name("spelling")) if numeric else clean(Name("spelling"))
     if not numeric and steps.row(query("load/dictionary:all_counted", tally=tally, text=text, count=_COUNT))[0]:
@@ -35,7 +47,7 @@ def build_dictionary(steps: Local, tally: Table, shape: Shape, item_case: str, n
     spellings = steps.make(query("load/dictionary:spellings", codes=codes, items=items, identity=identity))
     if not numeric:
         _note_letter_case(steps, codes, notes)
-    return items, spellings
+    return Dictionary(items, spellings, steps.make(query("load/dictionary:ids", spellings=spellings)), notes)
 
 
 def _note_letter_case(steps: Local, codes: Table, notes: Notes) -> None:

@@ -22,6 +22,13 @@ class UserSql(Sql):
 
         return list(dict.fromkeys(map(use_of, outer_columns(parse_typed(self.typed, self.option)))))
 
+    @property
+    def is_plain(self) -> bool:
+        """Whether it is cheap, and gives the same each time."""
+        from basketsql.sources.parsing import PLAIN, parse_typed
+
+        return all(isinstance(node, PLAIN) for node in parse_typed(self.typed, self.option).walk())
+
     def text(self, dialect: Dialect, indent: str) -> str:
         from basketsql.sources.parsing import parse_typed, with_columns
 

@@ -4,7 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from basketsql.engines.base import Row
+from basketsql.engines.steps import Steps
 from basketsql.errors import InputError
+from basketsql.sources.expressions import UserSql
 from basketsql.sources.facts import Fact
 from basketsql.sources.fields import Field
 from basketsql.sqltext import Name, Query, Relation, aliased, any_of, commas, phrase, query
@@ -13,6 +15,7 @@ from basketsql.words import counted
 REASONS = {2: "filtered", 3: "no key", 4: "unmatched", 5: "no item", 6: "returned", 7: "skipped"}
 """The verdicts of sql/load/shaped.sql that drop a line, and two that are given later."""
 RETURNED, SKIPPED = 6, 7
+MANY_LINES = 2_000_000
 
 
 @dataclass(frozen=True)
@@ -32,8 +35,8 @@ class Shape:
     keys: Sequence[Field]
     item: Field
     label: Field | None = None
-    where: object = None
-    value: object = None
+    where: UserSql | None = None
+    value: UserSql | None = None
     unmatched: object = False
     """True on lines that the lookup table lacks."""
 
@@ -50,6 +53,10 @@ class Shape:
     quantity: object = None
     file: object = None
     """The number of the line's file."""
+
+    @property
+    def typed(self) -> list[UserSql]:
+        return [sql for sql in (self.where, self.value) if sql]
 
     @property
     def facts_kept(self) -> list[Fact]:
@@ -101,6 +108,14 @@ def tally_of(shaped: Relation, shape: Shape) -> Query:
     lows = [aliased(fact.lowest(Name(fact.column)), f"{fact.column}_low") for fact in shape.facts_kept]
     highs = [aliased(fact.highest(Name(fact.column)), f"{fact.column}_high") for fact in shape.facts_kept]
     return query("load/shaped:tally", shaped=shaped, columns=commas([*groups, *lows, *highs]), groups=commas(groups))
+
+
+def are_scattered(steps: Steps, shaped: Relation, shape: Shape, lines: int) -> bool:
+    """Whether it pays to bring each basket's lines together first: there are many, and few of the first share a key."""
+    if lines < MANY_LINES or steps.can.plans_its_memory:
+        return False
+    keys = commas(map(Name, shape.key_columns))
+    return bool(steps.row(query("load/shaped:scattered", shaped=shaped, keys=keys))[0])
 
 
 def account(verdicts: Sequence[Row]) -> Accounting:

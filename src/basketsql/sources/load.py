@@ -4,7 +4,8 @@ Lines are shaped, tallied and grouped where they are. Only their distinct spelli
 """
 
 import shutil
-from contextlib import ExitStack
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -15,7 +16,7 @@ from basketsql.sources import returns
 from basketsql.sources.dictionary import build_dictionary
 from basketsql.sources.facts import settle, varying
 from basketsql.sources.keys import check_intact
-from basketsql.sources.lines import RETURNED, SKIPPED, Accounting, Shape, account, shape_lines, tally_of
+from basketsql.sources.lines import RETURNED, SKIPPED, Accounting, Shape, account, are_scattered, shape_lines, tally_of
 from basketsql.sources.locate import Sources, digest, kind_by_name
 from basketsql.sources.lookup import open_lookups
 from basketsql.sources.naming import InWarehouse
@@ -50,6 +51,7 @@ def load(site: Site, sources: Sources, options: SourceOptions, into: Table | Non
         selection = Selection(site, parts, lookups, options, notes, recognises_facts=facts, is_stored=bool(into))
         with there.leaving() as needed:
             relation, shape = selection.read()
+            cleanup.enter_context(_blaming_typed_sql(site, shape))
             shaped = _evaluated(site, shape_lines(relation, shape), shape)
             needed += [shaped] if isinstance(shaped, Table) else there.live
         tally = site.bring(tally_of(shaped, shape), "tally")
@@ -57,26 +59,24 @@ def load(site: Site, sources: Sources, options: SourceOptions, into: Table | Non
         site.expect(sum(lines for _, lines in verdicts))
         by_row = there.fetch(query("load/wide:row_verdicts", shaped=shaped)) if selection.wide else verdicts
         lines = select(shaped, where=phrase("verdict <= 1")) if any(verdict > 1 for verdict, _ in verdicts) else shaped
+        dictionary = build_dictionary(local, tally, shape, options.item_case)
         if shape.quantity is not None:
-            ids = local.make(
-                query(
-                    "load/dictionary:ids",
-                    spellings=build_dictionary(local, tally, shape, options.item_case, Notes())[1],
-                )
-            )
-            returned = returns.returned_lines(site, shaped, ids, shape, into and RETURNED_LINES)
+            returned = returns.returned_lines(site, shaped, dictionary.ids, shape, into and RETURNED_LINES)
             if returned.rows:
                 lines, tally = returns.without(site, returned, lines, tally, shape)
+                dictionary = build_dictionary(local, tally, shape, options.item_case)
                 by = selection.quantity and selection.quantity.name
                 by_row = [*local.fetch(query("load/shaped:verdicts", tally=tally)), (RETURNED, returned.rows)]
                 notes.append(f"Returns and voids were dropped, by {by}; --returns keep counts them as bought.")
         accounting = account([*by_row, (SKIPPED, notes.skipped)])
-        items, spellings = build_dictionary(local, tally, shape, options.item_case, notes)
+        items, spellings, ids = dictionary.items, dictionary.spellings, dictionary.ids
+        notes += dictionary.notes
         check_intact(local, items, "code", shape.item, "item")
-        ids = local.make(query("load/dictionary:ids", spellings=spellings))
         if shape.value is not None and shape.file is not None:
             lines = returns.without_copies(lines, shape)
-        baskets = there.make(_grouped(lines, site.send(ids), shape, bool(into)), into or "basket_items")
+        scattered = are_scattered(there, shaped, shape, accounting.lines_used)
+        rows = grouped(lines, site.send(ids), shape.key_columns, _gathered(shape, bool(into)), scattered)
+        baskets = there.make(rows, into or "basket_items")
         for column, key in zip(shape.key_columns, shape.keys, strict=True):
             check_intact(there, baskets, column, key, "basket")
         of_items = _facts_of_items(site, tally, ids, shape)
@@ -119,27 +119,31 @@ def _parts(site: Site, sources: Sources, options: SourceOptions, notes: Notes, c
 
 
 def _evaluated(site: Site, shaped: Query, shape: Shape) -> Relation:
-    """A user's SQL runs once, so that even random() is accounted for, and rows are numbered once.
+    """Rows are numbered once, and a user's SQL runs once, so that even random() is accounted for.
 
-    Plain columns are cheaper to scan again.
+    Columns and plain arithmetic are cheaper to scan again than to store.
     """
-    typed = [option for option, sql in (("--where", shape.where), ("--value", shape.value)) if sql is not None]
-    if not typed and shape.line is None:
-        return shaped
+    is_plain = shape.line is None and all(typed.is_plain for typed in shape.typed)
+    return shaped if is_plain else site.steps.make(shaped)
+
+
+@contextmanager
+def _blaming_typed_sql(site: Site, shape: Shape) -> Iterator[None]:
     try:
-        return site.steps.make(shaped)
+        yield
     except EngineError as error:
-        if not typed or error.out_of_room or error.disk_full:
+        if not shape.typed or error.out_of_room or error.disk_full:
             raise
+        options = " or ".join(typed.option for typed in shape.typed)
         place = "" if site.steps is site.local else f" on {site.steps.can.title}"
-        raise InputError(f"{' or '.join(typed)} failed{place}: {error.reason.splitlines()[0]}") from error
+        raise InputError(f"{options} failed{place}: {error.reason.splitlines()[0]}") from error
 
 
-def _grouped(lines: Relation, ids: Table, shape: Shape, is_stored: bool) -> Query:
+def _gathered(shape: Shape, is_stored: bool) -> dict[str, object]:
     gathered = {stored: of_each_line(column) for column, stored in shape.kept_by_line.items() if is_stored}
     for fact in shape.facts:
         gathered |= fact.gathered(Name(fact.column, "lines"), Name(fact.column, "lines"))
-    return grouped(lines, ids, shape.key_columns, gathered)
+    return gathered
 
 
 def _facts_of_items(site: Site, tally: Table, ids: Table, shape: Shape) -> Table | None:

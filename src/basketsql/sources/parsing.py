@@ -18,6 +18,10 @@ _ON_TEXT = (
     *(exp.Right, exp.StartsWith, exp.EndsWith, exp.Contains, exp.DPipe, exp.Concat, exp.SplitPart),
     *(exp.StrToTime, exp.TryCast, exp.Window),
 )
+PLAIN = (
+    *(exp.Column, exp.Identifier, exp.Literal, exp.Boolean, exp.Null, exp.Paren, exp.Not, exp.And, exp.Or),
+    *(exp.Like, exp.Cast, exp.DataType, *_ARITHMETIC, *_ORDERINGS, *_EQUALITIES),
+)
 
 
 def parse_typed(text: str, option: str) -> exp.Expr:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from basketsql.sqltext import Name, Query, Relation, Table, aliased, commas, expression, phrase, query
+from basketsql.sqltext import Name, Query, Relation, Table, aliased, commas, expression, phrase, query, select
 
 BASKET_ITEMS = Table("basket_items")
 RETURNED_LINES = Table("returned_lines")
@@ -53,13 +53,18 @@ class Dataset:
         return query("views/transactions", baskets=self.baskets, basket=self.key_text, line_values=values, items=items)
 
 
-def grouped(lines: Relation, spellings: Table, keys: Sequence[str], gathered: Mapping[str, object]) -> Query:
-    """Lines as baskets. `gathered` has an aggregate for each further column."""
+def grouped(
+    lines: Relation, spellings: Table, keys: Sequence[str], gathered: Mapping[str, object], are_scattered: bool = False
+) -> Query:
+    """Lines as baskets. `gathered` has an aggregate for each further column.
+
+    Lists are built far faster from lines that come together, and a hash is quicker to sort than a key.
+    """
     columns = [Name(key, "lines") for key in keys]
+    lines = query("apriori/01_baskets:identified", lines=lines, spellings=spellings)
     return query(
         "apriori/01_baskets",
-        lines=lines,
-        spellings=spellings,
+        lines=select(lines, order=phrase("hash($keys)", keys=commas(map(Name, keys)))) if are_scattered else lines,
         keys=commas(columns),
         gathered=commas([*columns, *(aliased(aggregate, name) for name, aggregate in gathered.items())]),
         distinct_items=expression("apriori/01_baskets:distinct_items"),

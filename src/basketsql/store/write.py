@@ -8,7 +8,7 @@ from typing import Annotated, Any, get_args
 
 from basketsql.engines.duckdb import DuckDB
 from basketsql.engines.steps import Local, Step
-from basketsql.sqltext import Name, Table, aliased, phrase, query, render, row_count, select, union_all
+from basketsql.sqltext import Name, Table, With, aliased, phrase, query, render, row_count, select, union_all
 from basketsql.store.dataset import ITEM_NAMES, Dataset
 from basketsql.store.measures import Measures
 from basketsql.store.schema import FEW_BASKETS, Run, Totals
@@ -45,12 +45,13 @@ def store_lattice(local: Local, levels: Sequence[Table], required: list[str]) ->
     """Returns the number of listed itemsets. Names are an ENUM, which sorts and writes far faster than text."""
     names = query("store/lattice:item_name", items=levels[0])
     local.execute(names.file, f"CREATE TYPE item_name AS ENUM {render(names)}")
-    named = [local.make(query("store/lattice:named_items", items=levels[0]))]
+    parts = With()
+    named = [parts.make(query("store/lattice:named_items", items=levels[0]))]
     for frequent in levels[1:]:
         if frequent.rows:
-            named.append(local.make(query("store/lattice:named", frequent=frequent, parents=named[-1], items=named[0])))
-    lattice = local.make(query("store/lattice:lattice", named=union_all(named), required=required), LATTICE)
-    local.drop(*named)
+            named.append(parts.make(query("store/lattice:named", frequent=frequent, parents=named[-1], items=named[0])))
+    whole = query("store/lattice:lattice", named=union_all(named), required=required)
+    lattice = local.make(parts.around(whole), LATTICE)
     return local.row(row_count(select(lattice, where=Name("listed"))))[0] if required else lattice.rows
 
 
