@@ -3,6 +3,7 @@ from pathlib import Path
 
 import basketsql
 import oracle
+from basketsql.mining.planning.budget import Budget
 
 
 def test_profile_agrees_with_the_oracle():
@@ -28,3 +29,10 @@ def test_shapes_that_betray_a_wrong_column():
     Path("lines.csv").write_text("n,shop,item\n" + "".join(f"{n},{n // 25},i{n % 4}\n" for n in range(30)))
     assert "Every basket has one item" in " ".join(basketsql.profile("lines.csv", basket="n", item="item").notes)
     assert "holds 25 of the 30 lines" in " ".join(basketsql.profile("lines.csv", basket="shop", item="item").notes)
+
+
+def test_supports_with_too_many_pairs_are_left_out(monkeypatch):
+    monkeypatch.setattr("basketsql.mining.profiling.full_budget", lambda options: Budget(100, 10**6))
+    found = basketsql.profile([[f"i{n}" for n in range(20)]] * 3 + [["i0", "i1"]] * 197)
+    assert found.supports_cut_short
+    assert found.supports[-1] == (0.02, 4, 2, 1)

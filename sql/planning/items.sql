@@ -35,14 +35,18 @@ SELECT min(items.item) AS low, CAST(sum(counts.company) // 2 AS BIGINT) AS pairs
 FROM $items AS items
 INNER JOIN $item_counts AS counts ON counts.item = items.item;
 
--- name: support_table
--- One row per count: the items and the pairs that reach it.
-SELECT
-    tried.min_count,
-    (SELECT count(*) FROM $items AS items WHERE items.support_count >= tried.min_count) AS items,
-    (SELECT count(*) FROM $pairs AS pairs WHERE pairs.support_count >= tried.min_count) AS pairs
-FROM unnest($counts) AS tried (min_count)
-ORDER BY tried.min_count DESC;
+-- name: reaching
+-- One row per count: how many of these items or pairs reach it.
+WITH counts AS (
+    SELECT counted.support_count, count(*) AS itemsets
+    FROM $rows AS counted
+    GROUP BY counted.support_count
+)
+
+SELECT tried.min_count, CAST(sum(counts.itemsets) AS BIGINT) AS itemsets
+FROM counts
+INNER JOIN unnest($counts) AS tried (min_count) ON tried.min_count <= counts.support_count
+GROUP BY tried.min_count;
 
 -- name: basket_sizes
 -- One row per number of items that some basket has.

@@ -9,7 +9,8 @@ SELECT CASE WHEN $rank < $own THEN $rank ELSE $own + $rank % greatest($width - $
 -- name: pair_buckets
 -- One row per bucket that enough pairs fall into. A pair whose bucket is missing here is not frequent (Park, Chen
 -- and Yu, 1995). Each item carries its slot, which is thus not worked out for every pair. The remainders tell DuckDB
--- how small the keys are, and it counts them in an array, which is much faster than a hash table.
+-- how small the keys are, and it counts them in an array, which is much faster than a hash table. One pass takes the
+-- first items from `low` to `high`.
 WITH coded AS (
     SELECT
         list_transform(
@@ -20,28 +21,28 @@ WITH coded AS (
 ),
 
 firsts AS (
-    SELECT coded.codes, unnest(coded.codes) AS first_code
+    SELECT coded.codes, unnest(coded.codes) AS first_code, $top - CAST(first_code AS INTEGER) // $width AS parent
     FROM coded
 ),
 
 pairs AS (
     SELECT
         firsts.first_code,
-        (firsts.first_code // CAST($width AS UINTEGER)) % CAST($top - $low + 1 AS UINTEGER) AS rank,
+        CAST(firsts.parent - $low AS UINTEGER) % CAST($high - $low + 1 AS UINTEGER) AS parent,
         unnest(firsts.codes) AS second_code
     FROM firsts
-    WHERE $top - CAST(firsts.first_code AS INTEGER) // $width IN (SELECT items.item FROM $items AS items)
+    WHERE firsts.parent <= $high AND firsts.parent IN (SELECT items.item FROM $items AS items)
 ),
 
 places AS (
-    SELECT pairs.rank, pairs.second_code % CAST($width AS UINTEGER) AS slot
+    SELECT pairs.parent, pairs.second_code % CAST($width AS UINTEGER) AS slot
     FROM pairs
     WHERE pairs.second_code < pairs.first_code
 )
 
-SELECT $top - CAST(places.rank AS INTEGER) AS parent, CAST(places.slot AS INTEGER) AS slot, count(*) AS support_count
+SELECT $low + CAST(places.parent AS INTEGER) AS parent, CAST(places.slot AS INTEGER) AS slot, count(*) AS support_count
 FROM places
-GROUP BY places.rank, places.slot
+GROUP BY places.parent, places.slot
 HAVING count(*) >= $min_count;
 
 -- name: own_pairs

@@ -84,6 +84,17 @@ def test_pairs_counted_in_buckets(monkeypatch, items, passes, filters):
     assert len(ran) == passes
 
 
+def test_pairs_counted_in_several_passes_of_buckets(monkeypatch):
+    monkeypatch.setattr(buckets, "FEW_PAIRS", 0)
+    monkeypatch.setattr("basketsql.engines.tuning.ARRAY_BITS", 10)
+    rng = random.Random(1)
+    baskets = [[f"i{n}" for n in rng.sample(range(100), 12)] for _ in range(300)]
+    with basketsql.mine(baskets, min_count=5, max_size=2, plan="lists", no_rules=True, without="i7") as result:
+        expected = oracle.itemsets([set(basket) - {"i7"} for basket in baskets], 5, max_size=2)
+        assert oracle.stored_itemsets(result) == expected
+        assert result.sql("SELECT count(*) FROM steps WHERE name LIKE '%pair_buckets'").fetchall()[0][0] > 1
+
+
 @pytest.mark.parametrize("length", [199, 200, 201])
 def test_repeats_count_once_in_short_and_long_baskets(length):
     baskets = [[f"i{n % 3}" for n in range(length)], ["i0", "i1", "i0"]]

@@ -73,7 +73,7 @@ def _supports(found: Profile) -> Iterator[str]:
     for share, count, items, pairs in found.supports:
         yield f"{percent(share):<13}  {count:>11,}  {items:>9,}  {pairs:>11,}"
     if found.supports_cut_short:
-        yield "Lower supports keep over two million pairs."
+        yield "Lower supports keep more pairs than `mine` accepts."
 
 
 def _bar(value: float, largest: float, width: int = 24) -> str:

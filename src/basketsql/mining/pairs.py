@@ -1,5 +1,6 @@
 """Level 2 of Apriori, counted straight from the baskets in batches that fit in memory."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from math import comb
 
@@ -8,7 +9,7 @@ from basketsql.mining.buckets import frequent_buckets
 from basketsql.mining.job import Job
 from basketsql.mining.lattice import Lattice, Level
 from basketsql.mining.planning.budget import outlook_of
-from basketsql.sqltext import Table, query, select
+from basketsql.sqltext import Query, Table, query, select
 
 BYTES_PER_PAIR = 200
 SMALL_BATCH = 2_000_000
@@ -29,35 +30,35 @@ def check_pairs(job: Job, lattice: Lattice) -> None:
 
 
 def count_pairs(job: Job, lattice: Lattice) -> Level:
-    site = job.site
-    items, buckets = site.send(lattice.items), frequent_buckets(job, lattice.items)
-    found = buckets.pairs if buckets else None
-    if buckets and buckets.most_pairs <= min(5 * SMALL_BATCH, job.memory // BYTES_PER_PAIR):
-        ranges = [(0, job.items)] if buckets.shared.rows else []
-    else:
-        ranges = [(low, high) for low, high, _ in batches(job, lattice.items)]
-    for low, high in ranges:
-        if found and found.rows > job.budget.itemsets // 100:
+    site, counts = job.site, frequent_pairs(job, lattice.items)
+    found = site.bring(next(counts))
+    for more in counts:
+        if found.rows > job.budget.itemsets // 100:
             _check_so_far(job, lattice, found)
-        counts = query(
-            "apriori/04_pairs",
-            baskets=job.baskets.table,
-            items=items,
-            firsts=buckets.shared if buckets else items,
-            possible=buckets.condition if buckets else True,
-            low=low,
-            high=high,
-            min_count=job.min_count,
-        )
-        batch = site.bring(counts)
-        if found:
-            found = site.local.append(found, select(batch))
-            site.local.drop(batch)
-        found = found or batch
-    assert found
+        batch = site.bring(more)
+        found = site.local.append(found, select(batch))
+        site.local.drop(batch)
     level = level_2(lattice, lattice.keep_found(found))
-    site.local.drop(found, buckets and buckets.shared)
+    site.local.drop(found)
     return level
+
+
+def frequent_pairs(job: Job, frequent: Table) -> Iterator[Query]:
+    """One or more batches of parent, item and support_count. Each must be run at the site before the next is taken."""
+    items, buckets = job.site.send(frequent), None
+
+    def counted(firsts: Table, possible: object, is_small: bool) -> Iterator[Query]:
+        given = {"baskets": job.baskets.table, "items": items, "min_count": job.min_count}
+        for low, high, *_ in [(0, job.items)] if is_small else batches(job, frequent):
+            yield query("apriori/04_pairs", **given, firsts=firsts, possible=possible, low=low, high=high)
+
+    for buckets in frequent_buckets(job, frequent):
+        yield buckets.pairs
+        if buckets.shared.rows:
+            room = min(5 * SMALL_BATCH, job.memory // BYTES_PER_PAIR)
+            yield from counted(buckets.shared, buckets.condition, buckets.most_pairs <= room)
+    if not buckets:
+        yield from counted(items, True, False)
 
 
 def level_2(lattice: Lattice, frequent: Table, stored: int = 0) -> Level:

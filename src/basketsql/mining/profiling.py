@@ -1,17 +1,19 @@
 """What is in the baskets, and what each support would yield, before any mining."""
 
 import math
+from collections import Counter
 from dataclasses import dataclass, replace
 
 from basketsql.engines.base import Row
 from basketsql.engines.site import Site
-from basketsql.engines.tuning import AS_WRITTEN
+from basketsql.engines.tuning import AS_WRITTEN, FEW_BASKETS, SMALL_PARTS
 from basketsql.mining.baskets import observations, shape_of, with_counts
 from basketsql.mining.job import Job
-from basketsql.mining.planning import support
+from basketsql.mining.pairs import frequent_pairs
 from basketsql.mining.planning.fitting import full_budget
+from basketsql.mining.search import frequent_items
 from basketsql.options.running import MiningOptions
-from basketsql.sqltext import query, select
+from basketsql.sqltext import Table, query
 from basketsql.store.dataset import Dataset
 
 COMMONEST = 15
@@ -33,19 +35,19 @@ class Survey:
     """(support, min_count, items, pairs)."""
 
     supports_cut_short: bool
-    """Whether lower supports are left out because they keep over two million pairs."""
+    """Whether lower supports are left out because they keep more pairs than `mine` accepts."""
 
     notes: list[str]
 
 
 def survey(site: Site, dataset: Dataset) -> Survey:
     local, items = site.local, dataset.items.rows
-    with local.tuned(AS_WRITTEN):
+    with local.tuned(AS_WRITTEN), local.tuned(SMALL_PARTS, dataset.baskets.rows < FEW_BASKETS):
         baskets = with_counts(site, dataset.baskets)
         shape = shape_of(site, baskets)
         top = query("planning/items:commonest_items", item_counts=baskets.item_counts, excluded=[], items=COMMONEST)
         commonest = local.fetch(query("planning/items:named_counts", counts=top))
-        job = Job(site, baskets, items, 1, full_budget(MiningOptions()), local.engine.memory, max_size=2)
+        job = Job(site, baskets, items, 1, full_budget(MiningOptions()), local.engine.memory)
         notes = observations(site, baskets, shape)
         return Survey(shape.repeats, baskets.count, items, shape.sizes, commonest, *_supports(job), notes)
 
@@ -53,12 +55,23 @@ def survey(site: Site, dataset: Dataset) -> Survey:
 def _supports(job: Job) -> tuple[list[Row], bool]:
     shares = {math.ceil(round(share * job.baskets.count, 6)): share for share in reversed(SUPPORTS)}
     shares = {count: share for count, share in shares.items() if count > 1} or {1: 1 / job.baskets.count}
-    budget = replace(job.budget, itemsets=2_000_000)
-    lattice = support.search_upward(replace(job, min_count=min(shares), budget=budget))
-    if not lattice:
-        return [], True
-    pairs = lattice.top.frequent if len(lattice.levels) > 1 else select(lattice.items, where=False)
-    counts = [count for count in shares if count >= lattice.min_count] or [lattice.min_count]
-    rows = job.site.local.fetch(query("planning/items:support_table", items=lattice.items, pairs=pairs, counts=counts))
-    table = [(shares.get(row[0], row[0] / job.baskets.count), *row) for row in rows if row[1]]
-    return table, lattice.min_count > min(shares)
+    local, counts = job.site.local, sorted(shares)
+
+    def reaching(rows: Table) -> Counter[int]:
+        return Counter(dict(local.fetch(query("planning/items:reaching", rows=rows, counts=counts))))
+
+    items = reaching(job.baskets.item_counts)
+    while counts:
+        trial, pairs = replace(job, min_count=counts[0]), Counter[int]()
+        with local.leaving():
+            for counted in frequent_pairs(trial, frequent_items(trial).frequent) if items[counts[0]] else ():
+                batch = job.site.bring(counted)
+                pairs += reaching(batch)
+                local.drop(batch)
+                if pairs[counts[0]] > job.budget.itemsets:
+                    break
+        if pairs[counts[0]] <= job.budget.itemsets:
+            break
+        counts = [count for count in counts if pairs[count] <= job.budget.itemsets]
+    table = [(shares[count], count, items[count], pairs[count]) for count in reversed(counts) if items[count]]
+    return table, len(counts) < len(shares)

@@ -17,7 +17,7 @@ def search(job: Job, lattice: Lattice) -> None:
     """Fill the lattice with every frequent itemset, or raise Outgrown."""
     log, later_levels = job.site.local.log, ALGORITHMS[job.algorithm](job, lattice)
     log.level, began = 1, time.perf_counter()
-    level: Level | None = _frequent_items(job)
+    level: Level | None = frequent_items(job)
     while level:
         lattice.levels.append(level)
         outlook = outlook_of(lattice, job.budget, job.baskets.count, job.max_size)
@@ -35,7 +35,7 @@ def search(job: Job, lattice: Lattice) -> None:
         lattice.cover.close()
 
 
-def _frequent_items(job: Job) -> Level:
+def frequent_items(job: Job) -> Level:
     counts = job.baskets.item_counts
     items = query("apriori/03_frequent_items", item_counts=counts, min_count=job.min_count, excluded=job.excluded)
     return Level(1, job.site.local.make(items, "frequent"), joined=counts.rows, counted=counts.rows)
