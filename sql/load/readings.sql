@@ -78,9 +78,11 @@ LEFT JOIN $meanings AS meanings ON meanings.raw = $spelling;
 
 -- name: with_meaning for duckdb
 -- The grouping shows that no line is doubled, so a statement that does not use the meaning leaves out the join.
-SELECT source.*, $meaning
-FROM $source AS source
-LEFT JOIN (
+WITH once AS (
     SELECT raw, first(value) AS value FROM $meanings AS meanings
     GROUP BY raw
-) AS meanings ON meanings.raw = $spelling;
+)
+
+SELECT source.*, $meaning
+FROM $source AS source
+LEFT JOIN once AS meanings ON meanings.raw = $spelling;

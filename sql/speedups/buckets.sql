@@ -59,4 +59,6 @@ WHERE buckets.slot >= $own;
 
 -- name: in_bucket
 -- Whether a pair of `04_pairs` falls into a `shared` bucket.
-SELECT pairs.item <= $top - $own AND ($top - pairs.parent) * $width + $slot IN (SELECT bucket FROM $shared AS shared);
+SELECT
+    pairs.item <= $top - $own
+    AND ($top - pairs.parent) * $width + $slot IN (SELECT shared.bucket FROM $shared AS shared);

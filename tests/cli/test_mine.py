@@ -12,6 +12,7 @@ from pathlib import Path
 
 import pytest
 
+import basketsql
 from basketsql.cli import cli
 
 BASKETSQL = [sys.executable, "-m", "basketsql"]
@@ -142,10 +143,19 @@ def test_a_closed_pipe_ends_quietly(earlier, form):
     assert (done.returncode, done.stderr) == (0, b"")
 
 
-@pytest.mark.parametrize(("verb", "sign"), [("mine", b"Level 2: 10 counted, 4 frequent"), ("profile", b" Reading")])
+@pytest.mark.parametrize(
+    ("verb", "sign"), [("mine", b"Level 2: 10 counted, 4 frequent"), ("profile", b" Reading"), ("rules", b" Working")]
+)
 def test_progress_on_a_terminal(fixtures, verb, sign):
     screen, terminal = pty.openpty()
-    command = [*BASKETSQL, verb, fixtures / "letters.csv"]
+    basketsql.mine(fixtures / "letters.csv", output="r.duckdb").close()
+    slowly = f"""
+import basketsql.cli, time
+owner = basketsql.Result if {verb == "rules"} else basketsql
+verb = owner.{verb}
+owner.{verb} = lambda *given, **options: (time.sleep(1.5), verb(*given, **options))[1]
+basketsql.cli.main()"""
+    command = [sys.executable, "-c", slowly, verb, "r.duckdb" if verb == "rules" else fixtures / "letters.csv"]
     process = subprocess.Popen(command, stdout=terminal, stderr=terminal, env=os.environ | {"TERM": "xterm"})
     os.close(terminal)
     shown = b""

@@ -3,10 +3,17 @@
 from collections.abc import Iterator
 
 from basketsql.analysis import condensed, typed
-from basketsql.analysis.listing import TOTAL, ItemsetListing, RuleListing, among
+from basketsql.analysis.listing import ItemsetListing, RuleListing, among
 from basketsql.analysis.testing import need_evidence
 from basketsql.errors import UsageError
-from basketsql.options.asking import BundleOptions, ItemsetOptions, ListingOptions, RuleChoice, RuleListingOptions
+from basketsql.options.asking import (
+    TOTAL,
+    BundleOptions,
+    ItemsetOptions,
+    ListingOptions,
+    RuleChoice,
+    RuleListingOptions,
+)
 from basketsql.sqltext import Name, Relation, Table, phrase, query, select
 from basketsql.store.items import Found, item_filters
 from basketsql.store.measures import EVIDENCE, ITEMSETS, MEASURES, RULE_ID, RULE_KEYS, RULES, TESTS, VALUE

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 import duckdb
 
 from basketsql.analysis import typed
+from basketsql.options.asking import TOTAL
 from basketsql.sqltext import (
     Name,
     Query,
@@ -24,8 +25,6 @@ from basketsql.sqltext import (
 )
 from basketsql.store.measures import COSTLY, KEYS, P_VALUES, SIDES
 from basketsql.store.read import Store
-
-TOTAL = "total_rows"
 
 
 @dataclass(frozen=True)

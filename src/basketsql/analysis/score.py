@@ -6,9 +6,9 @@ from basketsql import count
 from basketsql.analysis.listing import with_codes
 from basketsql.engines.site import Site
 from basketsql.mining.weighing import Scales
-from basketsql.options.asking import BasketOptions, ScoreOptions
+from basketsql.options.asking import TOTAL, BasketOptions, ScoreOptions
 from basketsql.sqltext import Name, Query, Raw, Table, With, aliased, commas, phrase, query, select
-from basketsql.store.dataset import BASKET_ITEMS
+from basketsql.store.dataset import BASKET_ITEMS, key_text, line_values
 from basketsql.store.items import Found, item_filters
 from basketsql.store.measures import CELLS, MEASURES, RULE_ID, RULES, VALUE
 from basketsql.store.read import Store
@@ -94,12 +94,15 @@ def baskets_behind(store: Store, options: BasketOptions) -> DuckDBPyRelation:
     filters = item_filters(store, options)
     own = store.relation(select(Table("baskets"))).columns
     after_size = own.index("size") + 1
-    contents = [Raw("coalesce(filled.items, []) AS items"), *[Raw("filled.value")] * store.run.holds_values]
-    columns = [Name(column, "chosen") for column in own]
+    contents = [Raw("filled.items"), *[Raw("filled.value")] * store.run.holds_values]
+    columns: list[object] = [Name(column, "baskets") for column in own]
+    columns += [aliased(phrase("(SELECT count(*) FROM chosen)"), TOTAL)] * options.total
     chosen = query(
         "analysis/baskets_behind",
-        required=list(filters.with_.values()),
-        excluded=list(filters.without.values()),
+        basket=key_text(column for column in store.relation(select(BASKET_ITEMS)).columns if column.startswith("key_")),
+        line_values=line_values(store.run.holds_values),
+        required=list(filters.with_),
+        excluded=list(filters.without),
         columns=commas([*columns[:after_size], *contents, *columns[after_size:]]),
         most=options.limit,
     )

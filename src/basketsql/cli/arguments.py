@@ -10,6 +10,7 @@ import click
 import basketsql
 from basketsql.cli import interrupts
 from basketsql.cli.printing import ROWS
+from basketsql.cli.progress import waiting
 from basketsql.options.kinds import Options
 from basketsql.options.running import ResourceOptions
 from basketsql.words import flag
@@ -72,5 +73,5 @@ def result_argument(command: Callable[..., None]) -> Callable[..., None]:
 def opened(path: str) -> Iterator[basketsql.Result]:
     given = click.get_current_context().params
     resources = {name: given[name] for name in ResourceOptions.declared()}
-    with basketsql.open(path, **resources) as result, interrupts.stopping(result.connection):
+    with basketsql.open(path, **resources) as result, interrupts.stopping(result.connection), waiting("Working"):
         yield result

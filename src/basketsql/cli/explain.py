@@ -8,7 +8,7 @@ from duckdb import DuckDBPyRelation
 
 from basketsql import Result, Run, UsageError
 from basketsql.cli.arguments import opened, options_of, output_options, result_argument
-from basketsql.cli.printing import Output, page_width, print_lines, print_paragraphs, say, shown_rows
+from basketsql.cli.printing import Output, echo, page_width, print_lines, print_paragraphs, say, shown_rows
 from basketsql.options.asking import ExplainOptions
 from basketsql.output import table
 from basketsql.output.columns import first_rows
@@ -71,7 +71,7 @@ def explain(path: str, format: str | None, output: str | None, **options: Any) -
             options["level"] = len(named)
         asked = ExplainOptions(**options)
         if asked.sql:
-            click.echo(str(result.explain(**options)).encode(), nl=False)
+            echo(str(result.explain(**options)).encode(), nl=False)
         elif not out.is_table:
             out.export(result, _rows(result, **options))
             say(*(_notes(result.run, asked.level) if asked.level else ()))

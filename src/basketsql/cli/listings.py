@@ -2,19 +2,20 @@
 
 import re
 import sys
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import click
 
-from basketsql import Shortlist
+from basketsql import Result, Shortlist
 from basketsql.cli import printing
 from basketsql.cli.arguments import opened, options_of, output_options, result_argument, single
 from basketsql.cli.printing import MORE, ROWS, Output, marking, page, paged, print_rules, say, shown_rows
-from basketsql.cli.progress import waiting
 from basketsql.options import asking
 from basketsql.output import table
-from basketsql.output.columns import first_rows
+from basketsql.output.columns import Values, first_rows
 from basketsql.store.measures import INTERVAL
 from basketsql.words import counted
 
@@ -68,14 +69,20 @@ def bundles(path: str, format: str | None, output: str | None, **options: Any) -
       basketsql bundles orders.rules.duckdb --with gin
       basketsql rules orders.rules.duckdb --shortlist --where 'bundle = 1'
     """
-    out, limit = Output(format, output), options["limit"]
+    _list(path, Output(format, output), options, Result.bundles, printing.print_bundles)
+
+
+def _list(
+    path: str, out: Output, options: dict[str, Any], verb: Callable[..., Any], show: Callable[[Values, int], None]
+) -> None:
+    limit = options["limit"]
     notes: list[str] = []
     options |= {"on_note": notes.append} | (page(limit) if out.is_table else {})
     with opened(path) as result:
         if out.is_table:
-            printing.print_bundles(*paged(result.bundles(**options), limit))
+            show(*paged(verb(result, **options), limit))
         else:
-            out.export(result, result.bundles(**options))
+            out.export(result, verb(result, **options))
     say(*notes)
 
 
@@ -109,15 +116,7 @@ def itemsets(path: str, format: str | None, output: str | None, **options: Any) 
     Example:
       basketsql itemsets orders.rules.duckdb --maximal --where 'size >= 3'
     """
-    out, limit = Output(format, output), options["limit"]
-    notes: list[str] = []
-    options |= {"on_note": notes.append} | (page(limit) if out.is_table else {})
-    with opened(path) as result:
-        if out.is_table:
-            printing.print_measures(*paged(result.itemsets(**options), limit), "itemset")
-        else:
-            out.export(result, result.itemsets(**options))
-    say(*notes)
+    _list(path, Output(format, output), options, Result.itemsets, partial(printing.print_measures, noun="itemset"))
 
 
 @click.command(short_help="List the baskets behind a rule, or those that break it.")
@@ -134,11 +133,10 @@ def baskets(path: str, format: str | None, output: str | None, limit: int | None
     """
     out = Output(format, output)
     with opened(path) as result:
-        relation = result.baskets(**options, limit=limit)
         if not out.is_table:
-            out.export(result, relation)
+            out.export(result, result.baskets(**options, limit=limit))
             return
-        values, total = first_rows(result.baskets(**options), shown_rows(limit))
+        values, total = paged(result.baskets(**options, limit=shown_rows(limit) or 1, total=True), limit)
         # `basket` already spells the key's own columns. One of those may have taken the name items or value.
         names = ["basket", *list(values)[list(values).index("size") :]]
         own = ["basket", "size", "items", *["codes"] * options["codes"], *["value"] * result.run.holds_values]
@@ -166,8 +164,7 @@ def recommend(path: str, baskets: tuple[str, ...], format: str | None, output: s
     with opened(path) as result:
         options |= {"limit": None if is_cut_here else limit, "baskets": list(baskets) or None, "on_note": say}
         also = marking(result) if out.is_table and not options["shortlist"] else ()
-        with waiting("Reading"):
-            relation = result.recommend(**options, also=also)
+        relation = result.recommend(**options, also=also)
         if not out.is_table:
             out.export(result, relation)
             return
@@ -226,6 +223,6 @@ def report(path: str, output: str | None, **options: Any) -> None:
       basketsql report orders.rules.duckdb -o report.html --title 'Spring range review'
     """
     output = output or f"{Path(path).stem.removesuffix('.rules')}.report.html"
-    with opened(path) as result, waiting("Making the page"):
+    with opened(path) as result:
         result.report(output, **options)
     say(f"Wrote {output}. Open it in a browser, or mail it; it holds no baskets.")

@@ -12,7 +12,8 @@ import click
 from duckdb import DuckDBPyRelation
 
 from basketsql import Result, UsageError
-from basketsql.cli.progress import waiting
+from basketsql.cli.progress import clear, waiting
+from basketsql.options.asking import TOTAL
 from basketsql.output import table
 from basketsql.output.columns import Values, first_rows
 from basketsql.output.files import check_format
@@ -21,7 +22,6 @@ from basketsql.store.measures import EVIDENCE, INTERVAL, RULES, SIDES
 from basketsql.words import counted, visible
 
 ROWS = 20
-TOTAL = "total_rows"
 MORE = "--limit N shows more"
 LEGENDS = {
     "?": "? Not shown to be more than chance: it does not pass the shortlist's tests.",
@@ -51,6 +51,7 @@ class Output:
 
     def export(self, result: Result, relation: DuckDBPyRelation) -> None:
         if self.file is None:
+            clear()
             write_stream(relation, self.format or "csv", sys.stdout.buffer)
         else:
             with waiting("Writing"):
@@ -58,9 +59,14 @@ class Output:
             say(f"Wrote {self.file}")
 
 
+def echo(text: str | bytes, err: bool = False, nl: bool = True) -> None:
+    clear()
+    click.echo(text, err=err, nl=nl)
+
+
 def say(*lines: str) -> None:
     for line in lines:
-        click.echo(visible(line), err=True)
+        echo(visible(line), err=True)
 
 
 def shown_rows(limit: int | None) -> int:
@@ -100,7 +106,7 @@ def print_rules(values: Values, total: int, named: Collection[str], more: str = 
     print_table(columns, total, noun, more)
     for mark, legend in LEGENDS.items():
         if mark in marks:
-            click.echo(legend)
+            echo(legend)
 
 
 def print_bundles(values: Values, total: int, more: str = MORE, most_items: int | None = None) -> None:
@@ -123,18 +129,16 @@ def print_table(columns: Sequence[table.Column], total: int, noun: str, more: st
     shown = len(columns[0].cells)
     if shown:
         print_lines(table.lines(columns, page_width()))
-    click.echo(
-        counted(total, noun) + "." if shown == total else f"The first {shown:,} of {counted(total, noun)}; {more}."
-    )
+    echo(counted(total, noun) + "." if shown == total else f"The first {shown:,} of {counted(total, noun)}; {more}.")
 
 
 def print_lines(lines: Iterable[str]) -> None:
-    click.echo("\n".join(lines))
+    echo("\n".join(lines))
 
 
 def print_paragraphs(*texts: str) -> None:
     for text in map(visible, texts):
-        click.echo(textwrap.fill(text, width) if (width := page_width()) else text)
+        echo(textwrap.fill(text, width) if (width := page_width()) else text)
 
 
 def page_width() -> int | None:

@@ -2,7 +2,8 @@
 
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
+from threading import Timer
 from typing import Any
 
 from basketsql import Level, Step
@@ -14,17 +15,34 @@ PHASES = {
     "store/lattice": "Storing",
 }
 
+PATIENCE = 0.5
+"""Seconds before a spinner appears."""
+
+_spinning = ExitStack()
+
 
 @contextmanager
 def waiting(doing: str) -> Iterator[None]:
-    """A spinner, for work that has no levels to show."""
-    if not sys.stderr.isatty():
-        yield
-        return
-    from rich.console import Console
+    """A spinner, for work that has no levels to show. It ends with the block, or at `clear`."""
 
-    with Console(stderr=True).status(doing):
+    def show() -> None:
+        from rich.console import Console
+
+        shown.enter_context(Console(stderr=True).status(doing))
+
+    clear()
+    with _spinning:
+        if sys.stderr.isatty():
+            shown, timer = _spinning.enter_context(ExitStack()), Timer(PATIENCE, show)
+            timer.start()
+            _spinning.callback(timer.join)
+            _spinning.callback(timer.cancel)
         yield
+
+
+def clear() -> None:
+    """Call it before printing."""
+    _spinning.close()
 
 
 @contextmanager

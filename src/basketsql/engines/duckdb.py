@@ -6,6 +6,7 @@ from pathlib import Path
 
 import duckdb
 
+from basketsql.engines import tuning
 from basketsql.engines.base import Row
 from basketsql.errors import EngineError
 from basketsql.sqltext import DUCKDB, Table, render
@@ -42,8 +43,10 @@ class DuckDB:
         self.folder = folder
         config = {**SETTINGS, "temp_directory": str(folder / "spill"), **settings}
         with translated_errors():
-            self.connection = duckdb.connect(database or ":memory:", config=dict(config))
+            self.connection = duckdb.connect(config=dict(config))
             self.connection.execute(f"SET enable_progress_bar = false; SET TimeZone = 'UTC'; {ATTACH_SCRATCH}")
+            if database:
+                self.connection.execute(f"ATTACH {render(str(database))} AS result ({tuning.BUILDING}); USE result")
         self.limit(None)
 
     def limit(self, memory: int | None, scratch: int | None = None, threads: int | None = None) -> None:

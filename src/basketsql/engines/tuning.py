@@ -17,3 +17,7 @@ FEW_BASKETS = 1_000_000
 # DuckDB counts in an array where it knows that the keys have no more bits than this.
 ARRAY_BITS = 22
 LARGE_ARRAYS = (f"SET perfect_ht_threshold = {ARRAY_BITS}", "RESET perfect_ht_threshold")
+
+# A result is built in a scratch folder and renamed when it is whole, so it needs no log to recover from.
+# Smaller groups of rows let the cores share the compressing of its tables.
+BUILDING = "RECOVERY_MODE no_wal_writes, ROW_GROUP_SIZE 32768"

@@ -39,7 +39,8 @@ def weigh(
     is_plain = run.ignores_size and not run.within_column
     hopeful = query("evidence/3_customers:hopeful", tests=tests, tested=within, chance=chance, every=is_plain)
     wanted = local.make(hopeful if run.customer_column else select(hopeful, where=False))
-    weighed = scales.weighed(rules, within, wanted, *_itemsets(site, wanted, words=run.baskets))
+    counting = _itemsets(site, wanted, words=run.baskets) if wanted.rows else (itemsets, longest)
+    weighed = scales.weighed(rules, within, wanted, *counting)
     stages = {"chance": chance, "by_size": by_size, "within": within, "weighed": weighed}
     judged = local.make(
         query("evidence/4_shortlist:judged", **stages, ignores_size=run.ignores_size, is_plain=is_plain)

@@ -13,6 +13,8 @@ from basketsql.store.schema import Run
 SHARED_SHARE, SHARED_TIMES = 0.02, 10
 """An id is no customer if it has over this share of the baskets, and this many times those at the 99th percentile."""
 
+_TESTED = ("expected", "variance", "log_p")
+
 
 @dataclass
 class Scales:
@@ -22,7 +24,11 @@ class Scales:
 
     def by_size(self, tests: Table, itemsets: Table, depth: int) -> tuple[Table, Table]:
         """Each rule's test among baskets of a size, and among those that share --within too."""
-        site, local, parts = self.site, self.site.local, self.parts
+        site, local = self.site, self.site.local
+        if not tests.rows:
+            none = local.make(select(tests, ["rule_id", *(aliased(0.0, name) for name in _TESTED)]), "tested")
+            return none, none
+        parts = self.parts
         with local.leaving() as here, site.steps.leaving() as there:
             in_order = query(
                 "evidence/2_size:sorted", baskets=self.baskets, parts=site.send(parts), within=self._within

@@ -13,6 +13,7 @@ from basketsql.options.running import ItemOptions
 from basketsql.thresholds import Number
 
 ALPHA = Fraction(1, 20)
+TOTAL = "total_rows"
 REPORT_TITLE = "What sells together"
 REPORT_RULES = 4000
 
@@ -39,7 +40,7 @@ class ListingOptions(CodeOptions):
     )
     limit: Count = kinds.count("N", "The first N rows.", least=0)
     also: Option[Items, tuple[str, ...]] = Option(
-        "Further columns to list. total_rows is the number of rows before the limit.",
+        f"Further columns to list. {TOTAL} is the number of rows before the limit.",
         check=lambda value, option: kinds.item_names(value),
         default=(),
         python_only=True,
@@ -116,6 +117,7 @@ class BasketOptions(CodeOptions):
     without: Names = kinds.names("ITEM", "Only baskets without this item. Both repeat.")
     _: KW_ONLY
     limit: Count = kinds.count("N", "The first N baskets.", least=0)
+    total: Switch = Option(f"Add {TOTAL}, the number of baskets before the limit.", default=False, python_only=True)
 
 
 @dataclass(repr=False, eq=False)

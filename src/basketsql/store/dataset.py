@@ -1,6 +1,6 @@
 """Baskets and items as a result stores them, and as mining reads them."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from basketsql.sqltext import Name, Query, Relation, Table, aliased, commas, expression, phrase, query, select
@@ -41,16 +41,20 @@ class Dataset:
     files: Sequence[tuple[int, str, str | None]] = ()
     """Each file's number in `line_files`, its path and its SHA-256."""
 
-    @property
-    def key_text(self) -> object:
-        parts: list[object] = [Name(key) for key in self.keys]
-        if len(parts) > 1:
-            parts = [expression("views/baskets:key_part", value=part) for part in parts]
-        return phrase("concat_ws('|', $parts)", parts=commas(parts))
-
     def transactions(self, items: Table) -> Query:
-        values = Name("line_values") if self.has_values else phrase("CAST([] AS DOUBLE[])")
-        return query("views/transactions", baskets=self.baskets, basket=self.key_text, line_values=values, items=items)
+        columns = {"basket": key_text(self.keys), "line_values": line_values(self.has_values)}
+        return query("views/transactions", baskets=self.baskets, items=items, **columns)
+
+
+def key_text(keys: Iterable[str]) -> object:
+    parts: list[object] = [Name(key) for key in keys]
+    if len(parts) > 1:
+        parts = [expression("views/baskets:key_part", value=part) for part in parts]
+    return phrase("concat_ws('|', $parts)", parts=commas(parts))
+
+
+def line_values(are_stored: bool) -> object:
+    return Name("line_values") if are_stored else phrase("CAST([] AS DOUBLE[])")
 
 
 def grouped(

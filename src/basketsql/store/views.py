@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 
 from basketsql.sqltext import DUCKDB, Joined, Name, Query, Relation, Table, aliased, commas, phrase, query, select
-from basketsql.store.dataset import CUSTOMER, DATE, ITEM_NAMES, Dataset
+from basketsql.store.dataset import CUSTOMER, DATE, ITEM_NAMES, Dataset, key_text
 from basketsql.store.measures import (
     COLUMNS,
     FINDINGS,
@@ -119,7 +119,7 @@ def basket_views(dataset: Dataset) -> dict[str, View]:
     columns = [*map(shown, keys), aliased(phrase("len(baskets.items)"), "size"), *map(shown, facts)]
     own |= {names[key]: "A column of the basket's key, as in the source." for key in keys}
     own |= {names[fact]: _FACTS.get(fact, "A kept fact about the basket, as in the source.") for fact in facts}
-    baskets = query("views/baskets", basket=dataset.key_text, columns=commas(columns))
+    baskets = query("views/baskets", basket=key_text(dataset.keys), columns=commas(columns))
     lines = dataset.transactions(ITEM_NAMES)
     return {
         "transactions": View(lines, "One row per basket and item in it, rare items too.", _meanings("transactions")),
