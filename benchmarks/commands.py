@@ -27,6 +27,7 @@ EXPORTED = """
     ORDER BY hash(item, basket, 1)
 """
 READ_ONCE = "SELECT max(COLUMNS(*)) FROM (SELECT order_id, sku, product, quantity, unit_price FROM '{}')"
+READ_INTO_TABLE = "CREATE TABLE t AS SELECT order_id, sku, product, quantity, unit_price FROM '{}'"
 RETAIL = f"{shlex.quote(str(DATA / 'real/online_retail'))} --item StockCode --label Description"
 
 SOURCES = {
@@ -87,6 +88,7 @@ def yardsticks() -> None:
     for peer, command in peers.items():
         agree(peer, json.loads(run([*command, "check"]).output.splitlines()[-1]), expected)
     read_once = python(f"import duckdb; duckdb.sql({READ_ONCE.format(EXPORT)!r}).fetchall()")
+    into_table = python(f"import duckdb; duckdb.sql({READ_INTO_TABLE.format(EXPORT)!r})")
     jobs = {
         "Ten baskets": (
             basketsql(f"mine {ten} -o {RESULT}"),
@@ -96,7 +98,10 @@ def yardsticks() -> None:
             basketsql(f"profile {RETAIL}"),
             {"`mine`": basketsql(f"mine {RETAIL} -o {RESULT}")},
         ),
-        "An export": (export, {"DuckDB reading its columns once": read_once, **peers}),
+        "An export": (
+            export,
+            {"DuckDB scanning its columns": read_once, "DuckDB reading them into a table": into_table, **peers},
+        ),
     }
     print("| Job | Seconds | Against | Seconds | Ratio |")
     for job, (ours, others) in jobs.items():

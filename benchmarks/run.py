@@ -7,6 +7,7 @@ run of some workloads can be added to the others; every ratio is between process
 import argparse
 import compileall
 import json
+import os
 import sys
 from dataclasses import asdict
 from pathlib import Path
@@ -40,11 +41,11 @@ DIGEST = """
 """
 
 
-def ours(workload: Workload, *options: str) -> list[str]:
+def ours(workload: Workload, *options: str, source: object = None, tested: bool = False) -> list[str]:
     rules = ["--no-rules"] if workload.dense else ["--min-confidence", CONFIDENCE, "--max-consequent", "1"]
-    source = [str(workload.file), "--basket", "basket", "--item", "item", "--item-case", "keep"]
-    mine = [sys.executable, "-m", "basketsql", "mine", "--quiet", "--no-shortlist", "-o", str(RESULT)]
-    return [*mine, *source, "--min-support", workload.support, *rules, *options]
+    lines = [str(source or workload.file), "--basket", "basket", "--item", "item", "--item-case", "keep"]
+    mine = [sys.executable, "-m", "basketsql", "mine", "--quiet", *["--no-shortlist"] * (not tested), "-o", str(RESULT)]
+    return [*mine, *lines, "--min-support", workload.support, *rules, *options]
 
 
 def theirs(workload: Workload, peer: str, variant: str) -> list[str]:
@@ -98,6 +99,9 @@ def against_peers(workload: Workload, rounds: int) -> dict[str, dict]:
     first = {"basketsql": run(commands["basketsql"])}
     expected = stored_answer()
     facts = {"lines": workload.lines, "itemsets": stored_answer("SELECT itemsets FROM run")[0]}
+    if not workload.dense:
+        commands["default"] = ours(workload, tested=True)
+        first["default"] = run(commands["default"])
     if limit := LIMITS.get(workload.name):
         commands["limited"] = ours(workload, "--memory-limit", limit)
         first["limited"] = run(commands["limited"])
@@ -119,11 +123,47 @@ def against_plans(workload: Workload, rounds: int) -> dict[str, dict]:
     return in_turn(commands, first, rounds)
 
 
+def on_postgres(workload: Workload, rounds: int) -> dict[str, dict]:
+    """The plans, on the server that BASKETSQL_POSTGRES names. The lines go into a table basketsql_bench there."""
+    import psycopg
+
+    url, lines = os.environ["BASKETSQL_POSTGRES"], duckdb.read_parquet(str(workload.file))
+    with psycopg.connect(url) as server:
+        server.execute("DROP TABLE IF EXISTS basketsql_bench; CREATE TABLE basketsql_bench (basket text, item text)")
+        with server.cursor().copy("COPY basketsql_bench FROM STDIN") as copy:
+            for line in lines.fetchall():
+                copy.write_row(line)
+        server.execute("ANALYZE basketsql_bench")
+    run(ours(workload))
+    expected, figures = stored_answer(), {}
+    for plan in ("auto", "lists", "bitmaps"):
+        done = run(ours(workload, "--table", "basketsql_bench", "--plan", plan, source=url))
+        if not done.failure:
+            agree(f"PostgreSQL, {plan}", stored_answer(), expected)
+        figures[plan] = asdict(done)
+    return figures
+
+
+def tenfold(workload: Workload, rounds: int) -> dict[str, dict]:
+    """Ten copies of the lines under new keys, in 4GB. They must give the same itemsets, in ten times the baskets."""
+    folder = WORK / f"{workload.dataset}_tenfold"
+    folder.mkdir(exist_ok=True)
+    for copy in range(10):
+        if not (file := folder / f"{copy}.parquet").exists():
+            lines = duckdb.read_parquet(str(workload.file))
+            lines.select(f"basket + {copy * 10**14} AS basket, item").write_parquet(str(file))
+    once = run(ours(workload))
+    expected = [figure * times for figure, times in zip(stored_answer(), (1, 10, 1, 10), strict=True)]
+    whole = run(ours(workload, "--memory-limit", "4GB", source=folder), 20 * TIMEOUT)
+    agree("Ten copies", stored_answer(), expected)
+    return {"once": asdict(once), "tenfold": asdict(whole)}
+
+
 def main() -> None:
-    parts = {"peers": against_peers, "plans": against_plans}
+    parts = {"peers": against_peers, "plans": against_plans, "postgres": on_postgres, "tenfold": tenfold}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("workloads", nargs="*", metavar="WORKLOAD", help="names or data sets; default: all")
-    parser.add_argument("--parts", default="peers,plans")
+    parser.add_argument("--parts", default="peers,plans", help=f"any of {', '.join(parts)}")
     parser.add_argument("--rounds", type=int, default=5)
     arguments = parser.parse_args()
     compileall.compile_dir(ROOT / "src", quiet=1)  # As pip does for an installed package.

@@ -14,23 +14,41 @@ Figures = dict[str, dict[str, dict]]
 
 
 def tables(figures: dict[str, Figures]) -> str:
-    peers, plans = (_in_order(figures.get(part, {})) for part in ("peers", "plans"))
-    ways = ("auto", "lists", "bitmaps", "tree", "fp-growth")
+    peers, tenfold = (_in_order(figures.get(part, {})) for part in ("peers", "tenfold"))
     by_peer = (
-        [name, *(f"{row['facts'][fact]:,}" for fact in ("lines", "itemsets")), *(_cell(row[tool]) for tool in TOOLS)]
+        [
+            name,
+            *(f"{row['facts'][fact]:,}" for fact in ("lines", "itemsets")),
+            f"{row['default']['seconds']:.2f} s" if "default" in row else "",
+            *(_cell(row[tool]) for tool in TOOLS),
+            f"{_against(row, 'rusket'):.2f}",
+        ]
         for name, row in peers.items()
     )
-    by_plan = (
-        [name, *("slow" if row[way]["failure"] else f"{row[way]['seconds']:.2f}" for way in ways), _regret(row)]
-        for name, row in plans.items()
+    by_size = (
+        [name, *map(_cell, row.values()), f"{row['tenfold']['seconds'] / row['once']['seconds'] / 10:.2f}"]
+        for name, row in tenfold.items()
     )
     return "\n\n".join(
         [
-            _table(["Workload", "Lines", "Itemsets", *TOOLS], by_peer),
+            _table(["Workload", "Lines", "Itemsets", "With its tests", *TOOLS, "÷ rusket"], by_peer),
             _table(["Comparison", "Ratio"], _ratios(peers)),
-            _table(["Workload", *ways, "auto ÷ best plan"], by_plan),
+            *(_plans(_in_order(figures[part])) for part in ("plans", "postgres") if part in figures),
+            _table(["Workload", "Once", "Ten copies, in 4GB", "Time per line"], by_size),
         ]
     )
+
+
+def _plans(plans: Figures) -> str:
+    rows = (
+        [name, *("slow" if done["failure"] else f"{done['seconds']:.2f}" for done in row.values()), _regret(row)]
+        for name, row in plans.items()
+    )
+    return _table(["Workload", *next(iter(plans.values())), "auto ÷ best plan"], rows)
+
+
+def _against(row: dict[str, dict], peer: str) -> float:
+    return row["basketsql"]["seconds"] / row[peer]["seconds"]
 
 
 def _in_order(figures: Figures) -> Figures:
@@ -48,18 +66,17 @@ def _cell(done: dict) -> str:
 
 
 def _regret(row: dict[str, dict]) -> str:
-    forced = [row[plan]["seconds"] for plan in ("lists", "bitmaps", "tree") if not row[plan]["failure"]]
+    forced = [row[plan]["seconds"] for plan in row.keys() & {"lists", "bitmaps", "tree"} if not row[plan]["failure"]]
     return f"{row['auto']['seconds'] / min(forced):.2f}" if forced else ""
 
 
 def _ratios(peers: Figures) -> Iterator[list[str]]:
     """A peer that did not finish is left out of a mean, which can only count against basketsql."""
-    large = [name for name, row in peers.items() if row["facts"]["lines"] >= 900_000]
-    for title, peer, names in (("0.9M lines or more", "pyfim", large), ("Sparse", "rusket", SPARSE)):
-        rows = [peers[name] for name in names if name in peers and not peers[name][peer]["failure"]]
-        if rows:
-            mean = geometric_mean(row["basketsql"]["seconds"] / row[peer]["seconds"] for row in rows)
-            yield [f"{title}: our time ÷ {peer}'s, geometric mean of {len(rows)}", f"{mean:.2f}"]
+    middling = [row for name, row in peers.items() if name in SPARSE and 900_000 <= row["facts"]["lines"] <= 1_500_000]
+    for peer in TOOLS[1:]:
+        if ratios := [_against(row, peer) for row in middling if not row[peer]["failure"]]:
+            title = f"Sparse, 0.9M to 1.5M lines: our time ÷ {peer}'s, geometric mean of {len(ratios)}"
+            yield [title, f"{geometric_mean(ratios):.2f}"]
     for name, row in peers.items():
         if "limited" in row:
             yield [f"{name} under a memory limit", _cell(row["limited"])]
