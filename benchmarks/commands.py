@@ -45,6 +45,10 @@ COMMANDS = {
     "score": ("score {result} --if {a} --then {b}", STORED + ".score({a!r}, {b!r}).fetchall()"),
     "baskets": ("baskets {result} --with {a}", STORED + ".baskets({a!r}, limit=20).fetchall()"),
     "recommend": ("recommend {result} {a}", STORED + ".recommend([{a!r}], limit=20).fetchall()"),
+    "recommend --baskets": (
+        "recommend {result} --baskets {source} {item} --limit 5 -o {out}.csv",
+        STORED + ".recommend(baskets={source!r}, item={named}.get('item'), limit=5).fetchall()",
+    ),
     "explain": ("explain {result}", STORED + ".explain().fetchall()"),
     "report": ("report {result} -o {out}.html", STORED + ".report({out!r} + '.html')"),
     **{
@@ -118,6 +122,7 @@ def commands() -> None:
         for name, (source, named, a, b) in SOURCES.items():
             options = " ".join(f"--{option} {value}" for option, value in named.items())
             words = {"source": str(source), "options": options, "named": named, "a": a, "b": b}
+            words["item"] = f"--item {named['item']}" if named else ""
             words |= {"result": str(WORK / f"{name}.duckdb"), "out": str(WORK / "out")}
             seconds += best(
                 basketsql(line.format(**words)), python("import basketsql; " + code.format(**words)), rounds=1

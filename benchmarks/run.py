@@ -41,9 +41,9 @@ DIGEST = """
 """
 
 
-def ours(workload: Workload, *options: str, source: object = None, tested: bool = False) -> list[str]:
+def ours(workload: Workload, *options: str, source: str | None = None, tested: bool = False) -> list[str]:
     rules = ["--no-rules"] if workload.dense else ["--min-confidence", CONFIDENCE, "--max-consequent", "1"]
-    lines = [str(source or workload.file), "--basket", "basket", "--item", "item", "--item-case", "keep"]
+    lines = [source or str(workload.file), "--basket", "basket", "--item", "item", "--item-case", "keep"]
     mine = [sys.executable, "-m", "basketsql", "mine", "--quiet", *["--no-shortlist"] * (not tested), "-o", str(RESULT)]
     return [*mine, *lines, "--min-support", workload.support, *rules, *options]
 
@@ -137,7 +137,7 @@ def on_postgres(workload: Workload, rounds: int) -> dict[str, dict]:
     run(ours(workload))
     expected, figures = stored_answer(), {}
     for plan in ("auto", "lists", "bitmaps"):
-        done = run(ours(workload, "--table", "basketsql_bench", "--plan", plan, source=url))
+        done = run(ours(workload, "--table", "basketsql_bench", "--plan", plan, source=f"--engine={url}"), 3 * TIMEOUT)
         if not done.failure:
             agree(f"PostgreSQL, {plan}", stored_answer(), expected)
         figures[plan] = asdict(done)
@@ -154,7 +154,7 @@ def tenfold(workload: Workload, rounds: int) -> dict[str, dict]:
             lines.select(f"basket + {copy * 10**14} AS basket, item").write_parquet(str(file))
     once = run(ours(workload))
     expected = [figure * times for figure, times in zip(stored_answer(), (1, 10, 1, 10), strict=True)]
-    whole = run(ours(workload, "--memory-limit", "4GB", source=folder), 20 * TIMEOUT)
+    whole = run(ours(workload, "--memory-limit", "4GB", source=str(folder)), 20 * TIMEOUT)
     agree("Ten copies", stored_answer(), expected)
     return {"once": asdict(once), "tenfold": asdict(whole)}
 
@@ -175,7 +175,8 @@ def main() -> None:
                 figures.setdefault(part, {})[workload.name] = parts[part](workload, arguments.rounds)
                 FIGURES.write_text(json.dumps(figures))
     print(tables(figures))
-    chart(figures.get("peers", {}), WORK / "performance.svg")
+    if "peers" in figures:
+        chart(figures["peers"], WORK / "performance.svg")
 
 
 if __name__ == "__main__":
