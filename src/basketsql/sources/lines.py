@@ -52,7 +52,7 @@ class Shape:
 
     quantity: object = None
     file: object = None
-    """The number of the line's file."""
+    """The number of the line's file, where lines have values: it tells a basket that two files share."""
 
     @property
     def typed(self) -> list[UserSql]:

@@ -72,7 +72,7 @@ def load(site: Site, sources: Sources, options: SourceOptions, into: Table | Non
         items, spellings, ids = dictionary.items, dictionary.spellings, dictionary.ids
         notes += dictionary.notes
         check_intact(local, items, "code", shape.item, "item")
-        if shape.value is not None and shape.file is not None:
+        if shape.file is not None:
             lines = returns.without_copies(lines, shape)
         scattered = are_scattered(there, shaped, shape, accounting.lines_used)
         rows = grouped(lines, site.send(ids), shape.key_columns, _gathered(shape, bool(into)), scattered)
