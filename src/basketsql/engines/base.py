@@ -62,8 +62,11 @@ ABILITIES = {
     "spark": Abilities(
         "Spark", _REFUSED | dict.fromkeys(_RESOURCES, "Use Spark's own configuration."), bitmap_cost=2.5
     ),
+    # The median, over seven sparse jobs, of the estimated ratio of the two covers over the measured one.
     "postgres": Abilities(
-        "PostgreSQL", _REFUSED | dict.fromkeys((*_RESOURCES, "scratch"), "Use the server's settings, or PGOPTIONS.")
+        "PostgreSQL",
+        _REFUSED | dict.fromkeys((*_RESOURCES, "scratch"), "Use the server's settings, or PGOPTIONS."),
+        bitmap_cost=0.78,
     ),
 }
 
