@@ -49,6 +49,12 @@ COMMANDS = {
         "recommend {result} --baskets {source} {item} --limit 5 -o {out}.csv",
         STORED + ".recommend(baskets={source!r}, item={named}.get('item'), limit=5).fetchall()",
     ),
+    "recommend --each-item": (
+        "recommend {result} --each-item -o {out}.csv",
+        STORED + ".recommend(each_item=True).fetchall()",
+    ),
+    "evaluate": ("evaluate {result}", STORED + ".evaluate()"),
+    "compare": ("compare {result} --a {season!r}", STORED + ".compare(a={season!r}).fetchall()"),
     "explain": ("explain {result}", STORED + ".explain().fetchall()"),
     "report": ("report {result} -o {out}.html", STORED + ".report({out!r} + '.html')"),
     **{
@@ -122,6 +128,7 @@ def commands() -> None:
         for name, (source, named, a, b) in SOURCES.items():
             options = " ".join(f"--{option} {value}" for option, value in named.items())
             words = {"source": str(source), "options": options, "named": named, "a": a, "b": b}
+            words["season"] = f"month({'InvoiceDate' if named else 'Date'}) >= 9"
             words["item"] = f"--item {named['item']}" if named else ""
             words |= {"result": str(WORK / f"{name}.duckdb"), "out": str(WORK / "out")}
             seconds += best(

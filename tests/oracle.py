@@ -98,3 +98,25 @@ def stored_rules(result):
     found = {(tuple(left), tuple(right)): tuple(counts) for left, right, *counts in rows}
     assert len(found) == len(rows)
     return found
+
+
+def suggestions(baskets, stored, basket, most=5):
+    """[(item, antecedent)] by cautious confidence, from every pair and the longer `stored` rules; then best-sellers."""
+    sets = [set(each) for each in baskets]
+    weights = [round(1e6 / math.sqrt(max(len(each) - 1, 1))) for each in sets]
+    doubt = 10 * sum(w * len(each) for w, each in zip(weights, sets, strict=True)) / sum(map(len, sets))
+    counts = Counter(item for each in sets for item in each)
+
+    def weight(items):
+        return sum(w for w, each in zip(weights, sets, strict=True) if each.issuperset(items))
+
+    longer = [(left, right[0]) for left, right in stored if len(left) > 1 and len(right) == 1]
+    ranked = []
+    for left, item in [*longer, *((left, item) for item in counts for left in [(), *zip(basket)])]:
+        if set(left) <= set(basket) and item not in basket and (together := weight([*left, item])):
+            cautious = together / (weight(left) + doubt * len(left)) if left else -1
+            ranked.append((-cautious, -counts[item], item, len(left), -count(sets, left), left))
+    best = {}
+    for _, _, item, _, _, left in sorted(ranked):
+        best.setdefault(item, list(left))
+    return list(best.items())[:most]

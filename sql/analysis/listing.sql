@@ -37,8 +37,8 @@ SEMI JOIN leaders ON $ties;
 -- name: across
 -- The rules in which no item on the right shares a fact with one on the left.
 WITH members AS (
-    SELECT lattice.id, unnest(CAST(lattice.items AS VARCHAR[])) AS item
-    FROM lattice
+    SELECT itemsets.id, unnest(CAST(itemsets.items AS VARCHAR[])) AS item
+    FROM $itemsets AS itemsets
 ),
 
 facts AS MATERIALIZED (

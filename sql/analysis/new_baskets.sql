@@ -38,3 +38,9 @@ ORDER BY count(*) DESC, held.name ASC;
 -- name: typed
 -- One row per item of a basket that was typed.
 SELECT 0 AS basket, '' AS part, unnest(CAST($items AS INTEGER[])) AS item, 0 AS value;
+
+-- name: each_item
+-- One row per item that may be offered, as a basket of its own.
+SELECT 0 AS basket, sides.items[1] AS part, CAST(sides.id AS INTEGER) AS item, 0 AS value
+FROM $sides AS sides
+WHERE sides.is_offered;

@@ -2,10 +2,12 @@
 -- noqa: disable=AM04,RF02
 
 -- name: within
--- One row per itemset that holds none but the named items.
+-- One row per itemset of a range of sizes that holds none but the named items, if any are named.
 SELECT lattice.id
 FROM lattice
-WHERE lattice.size <= len($names) AND list_has_all($names, CAST(lattice.items AS VARCHAR[]));
+WHERE
+    lattice.size BETWEEN $shortest AND $longest
+    AND ($names IS NULL OR list_has_all(CAST($names AS VARCHAR[]), CAST(lattice.items AS VARCHAR[])));
 
 -- name: numbered
 -- One row per rule, numbered best first.
@@ -18,7 +20,7 @@ FROM $rules AS r;
 WITH shorter AS MATERIALIZED (
     SELECT numbered.place, numbered.consequent_id, subsets.subset
     FROM $numbered AS numbered
-    INNER JOIN subsets ON subsets.itemset = numbered.antecedent_id
+    INNER JOIN subsets ON subsets.itemset = numbered.antecedent_id AND subsets.subset > 0
 )
 
 SELECT numbered.antecedent_id, numbered.consequent_id, numbered.place
@@ -31,22 +33,84 @@ WHERE numbered.place NOT IN (
     WHERE rival.place < shorter.place
 );
 
--- name: offers
--- One row per basket and item that it lacks, with the best rule. A one-item itemset has the id of its item.
-WITH best AS (
-    SELECT hits.part AS basket, useful.consequent_id, min(useful.place) AS place
-    FROM $hits AS hits
-    INNER JOIN $useful AS useful ON useful.antecedent_id = hits.id
-    GROUP BY hits.part, useful.consequent_id
+-- name: sizes
+-- One row per basket.
+SELECT held.part, count(*) AS size FROM $held AS held
+GROUP BY held.part;
+
+-- name: hits
+-- One row per basket and side that it holds: the empty one, its items, and the `longer` ones.
+SELECT sizes.part, 0 AS id FROM $sizes AS sizes
+UNION ALL
+SELECT held.part, held.item AS id FROM $held AS held
+UNION ALL
+SELECT longer.part, longer.id FROM $longer AS longer
+WHERE longer.id NOT IN (SELECT item_names.item_id FROM item_names);
+
+-- name: turns
+-- One row per rule, numbered among those of its antecedent.
+SELECT
+    rules.antecedent_id,
+    rules.consequent_id,
+    rules.place,
+    row_number() OVER (PARTITION BY rules.antecedent_id ORDER BY rules.place) AS turn
+FROM $rules AS rules;
+
+-- name: reached
+-- One row per basket and item that it lacks, with the best rule among the first `depth` of each side that it holds.
+-- A one-item itemset has the id of its item.
+WITH lengths AS (
+    SELECT turns.antecedent_id AS id, max(turns.turn) AS length FROM $turns AS turns
+    GROUP BY turns.antecedent_id
 ),
 
-offers AS (
-    SELECT best.basket, best.place, row_number() OVER (PARTITION BY best.basket ORDER BY best.place) AS rank
-    FROM best
-    ANTI JOIN $held AS held ON held.part = best.basket AND held.item = best.consequent_id
+tried AS (
+    SELECT hits.part, hits.id, unnest(range(1, least(hits.depth, lengths.length) + 1)) AS turn
+    FROM $hits AS hits
+    INNER JOIN lengths ON lengths.id = hits.id
+),
+
+lacking AS (
+    SELECT tried.part, turns.consequent_id, turns.place
+    FROM tried
+    INNER JOIN $turns AS turns ON turns.antecedent_id = tried.id AND turns.turn = tried.turn
+    ANTI JOIN $held AS held ON held.part = tried.part AND held.item = turns.consequent_id
 )
 
-SELECT offers.basket, offers.rank, numbered.consequent[1] AS item, $columns
-FROM offers
-INNER JOIN $numbered AS numbered ON numbered.place = offers.place
-WHERE offers.rank <= coalesce($most, offers.rank);
+SELECT lacking.part AS basket, lacking.consequent_id, min(lacking.place) AS place
+FROM lacking
+GROUP BY lacking.part, lacking.consequent_id;
+
+-- name: offers
+-- The first rows of each basket.
+SELECT reached.*, row_number() OVER (PARTITION BY reached.basket ORDER BY reached.place) AS rank
+FROM $reached AS reached
+QUALIFY rank <= $most;
+
+-- name: deeper
+-- One row per hit whose later rules could still be among its basket's first. No more can be needed than the number to
+-- offer and the size of the basket.
+WITH bars AS (
+    SELECT offers.basket, offers.place FROM $offers AS offers
+    WHERE offers.rank = $most
+)
+
+SELECT hits.part, hits.id, $most + sizes.size AS depth
+FROM $hits AS hits
+INNER JOIN $turns AS turns ON turns.antecedent_id = hits.id AND turns.turn = hits.depth + 1
+INNER JOIN $sizes AS sizes ON sizes.part = hits.part
+LEFT JOIN bars ON bars.basket = hits.part
+WHERE bars.place IS NULL OR turns.place < bars.place;
+
+-- name: merged
+-- The rows of two rounds of `reached`.
+SELECT rounds.basket, rounds.consequent_id, min(rounds.place) AS place
+FROM $rounds AS rounds
+GROUP BY rounds.basket, rounds.consequent_id;
+
+-- name: shown
+-- One row per offer, with its rule.
+SELECT offers.basket, offers.rank, rules.consequent[1] AS item, $columns
+FROM $offers AS offers
+INNER JOIN $rules AS rules ON rules.place = offers.place
+ORDER BY try_cast(offers.basket AS DOUBLE), offers.basket, offers.rank;

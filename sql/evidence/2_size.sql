@@ -122,7 +122,7 @@ LEFT JOIN $banded AS rests ON rests.id = members.rest AND rests.band = members.b
 LEFT JOIN $banded AS own ON own.id = members.antecedent AND own.band = members.band;
 
 -- name: tables
--- One row per test and band: `together` of `x` and `y` baskets among `n`.
+-- One row per test and band, under the number of its pool if it has one: `together` of `x` and `y` baskets among `n`.
 SELECT
     tests.rule_id,
     tests.rest,
@@ -130,7 +130,7 @@ SELECT
     CAST(bands.with_x + bands.without_x AS DOUBLE) AS n,
     CAST(coalesce(wholes.less_one, 0) AS DOUBLE) AS together,
     together + coalesce(others.at_size, 0) - coalesce(wholes.at_size, 0) AS y,
-    $pool AS pool
+    $band AS band
 FROM $bands AS bands
 INNER JOIN $tests AS tests ON tests.rest = bands.rest AND tests.antecedent = bands.antecedent
 LEFT JOIN $banded AS wholes ON wholes.id = tests.whole AND wholes.band = bands.band
@@ -143,19 +143,19 @@ FROM $bands AS bands
 ANTI JOIN $pools AS pools
     ON pools.rest = bands.rest AND pools.antecedent = bands.antecedent AND pools.band = bands.band;
 
+-- name: summed
+-- One row per test and band or pool.
+SELECT t.rule_id, t.rest, t.band, t.x, t.n, t.together, t.y FROM $single AS t
+UNION ALL
+SELECT t.rule_id, t.rest, t.band, sum(t.x) AS x, sum(t.n) AS n, sum(t.together) AS together, sum(t.y) AS y
+FROM $pooled AS t
+GROUP BY t.rule_id, t.rest, t.band;
+
 -- name: tested
 -- One row per rule, with the figures of its weakest item. The 2×2 tables are added up as Mantel and Haenszel
 -- do: the count that was seen, its expectation, and its hypergeometric variance. Bennett's inequality then bounds
 -- the p-value. Unlike the normal approximation, it holds at the tiny levels that a search needs.
-WITH tables AS (
-    SELECT t.rule_id, t.rest, t.x, t.n, t.together, t.y FROM $single AS t
-    UNION ALL
-    SELECT t.rule_id, t.rest, sum(t.x) AS x, sum(t.n) AS n, sum(t.together) AS together, sum(t.y) AS y
-    FROM $pooled AS t
-    GROUP BY t.rule_id, t.rest, t.pool
-),
-
-sums AS (
+WITH sums AS (
     SELECT
         t.rule_id,
         t.rest,
@@ -163,7 +163,7 @@ sums AS (
         round(sum(t.x * t.y / t.n), 9) AS expected,
         sum(t.x * (t.n - t.x) * t.y * (t.n - t.y) / (t.n * t.n * greatest(t.n - 1, 1))) AS variance,
         seen - expected AS extra
-    FROM tables AS t
+    FROM $tables AS t
     GROUP BY t.rule_id, t.rest
 )
 

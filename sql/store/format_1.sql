@@ -30,3 +30,12 @@ FROM baskets
 LEFT JOIN transactions ON transactions.basket = baskets.basket
 LEFT JOIN item_names ON item_names.item = transactions.item
 GROUP BY baskets.basket;
+
+-- name: files
+-- No row: that format kept no digests.
+SELECT 0 AS file, '' AS path, '' AS sha256
+WHERE FALSE;
+
+-- name: stored_columns
+-- One row, for the key.
+SELECT 'key' AS kind, 'key_1' AS stored, '' AS name;

@@ -13,5 +13,5 @@ SELECT
     consequents.support_count AS consequent_count,
     keyed.* EXCLUDE (support_count)
 FROM $keys AS keyed
-INNER JOIN lattice AS antecedents ON antecedents.id = keyed.antecedent_id
-INNER JOIN lattice AS consequents ON consequents.id = keyed.consequent_id
+INNER JOIN $itemsets AS antecedents ON antecedents.id = keyed.antecedent_id
+INNER JOIN $itemsets AS consequents ON consequents.id = keyed.consequent_id

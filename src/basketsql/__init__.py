@@ -1,5 +1,6 @@
 """Exact association-rule mining in SQL."""
 
+from basketsql.analysis.evaluate import Evaluation
 from basketsql.analysis.shortlist import Shortlist
 from basketsql.api import mine, open, profile
 from basketsql.engines.steps import Step
@@ -15,6 +16,7 @@ __all__ = [
     "BasketsqlError",
     "BudgetError",
     "EngineError",
+    "Evaluation",
     "InputError",
     "Level",
     "OutputError",

@@ -10,6 +10,8 @@ from duckdb import DuckDBPyRelation
 
 from basketsql import session
 from basketsql.analysis import choosing, recommend, score, typed
+from basketsql.analysis.compare import changes
+from basketsql.analysis.evaluate import Evaluation
 from basketsql.analysis.explain.candidates import candidates
 from basketsql.analysis.explain.missing import why
 from basketsql.analysis.explain.script import statements
@@ -78,13 +80,30 @@ class Result:
     def recommend(self, options: asking.RecommendOptions) -> DuckDBPyRelation:
         """The items that a basket lacks, ranked, each with the best rule that leads to it.
 
-        Unknown items are reported to `on_note`, or else as warnings.
+        By default the rules are every pair in the baskets and the longer stored rules, by a cautious confidence, and
+        then the best-sellers. `sort` and `shortlist` keep to stored rules. Unknown items are reported to `on_note`,
+        or else as warnings.
         """
         rules = recommend.Recommender(self._store, options)
+        if options.each_item:
+            return self._store.relation(rules.for_each_item())
         if options.items:
             return rules.for_items(options.items)
         loaded = session.load_beside(self._store, options.baskets, options)
         return rules.for_baskets(loaded.dataset, loaded.chosen, loaded.notes.told(), loaded.accounting.dropped)
+
+    @method(asking.CompareOptions)
+    def compare(self, options: asking.CompareOptions) -> DuckDBPyRelation:
+        """The pairs whose strength differs between sets of baskets, surest first.
+
+        How many were compared, and how many could not be, is reported to `on_note`.
+        """
+        return changes(self._store, options).relation(options.limit)
+
+    @method(asking.EvaluateOptions)
+    def evaluate(self, options: asking.EvaluateOptions) -> Evaluation:
+        """Mine the earlier baskets with this result's settings, and try the outcome on the later ones."""
+        return session.evaluate(self._store, options)
 
     def sql(self, text: str, parameters: Sequence[object] | Mapping[str, object] | None = None) -> DuckDBPyRelation:
         """The rows of one query over the result's relations. Anything that would write is refused.

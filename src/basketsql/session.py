@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from pathlib import Path
 
+from basketsql.analysis.evaluate import Evaluation, backtest, set_aside
 from basketsql.engines import choice
 from basketsql.engines.duckdb import DuckDB
 from basketsql.engines.site import Site, WarehouseSite
@@ -17,18 +18,22 @@ from basketsql.errors import BudgetError, EngineError, InputError, OutputError
 from basketsql.mining.evidence import fee_notes, weigh
 from basketsql.mining.miner import Mined, mine_baskets
 from basketsql.mining.profiling import Survey, survey
+from basketsql.options.asking import EvaluateOptions
 from basketsql.options.kinds import size_in_bytes
 from basketsql.options.reading import ReadingOptions, SourceOptions
-from basketsql.options.running import MineOptions, ProfileOptions
+from basketsql.options.running import MineOptions, MiningOptions, ProfileOptions, ResourceOptions
 from basketsql.sources.lines import Accounting
 from basketsql.sources.load import Loaded, load
 from basketsql.sources.locate import Sources, resolve
+from basketsql.sources.stored import Extracted, restored
 from basketsql.sqltext import Table, query, select, union_all
 from basketsql.store.dataset import BASKET_ITEMS, CUSTOMER, DATE, WITHIN, Dataset
 from basketsql.store.measures import Measures
 from basketsql.store.read import Store
 from basketsql.store.schema import FORMAT_VERSION, Facts, Run, digest_of
 from basketsql.store.write import finish, store_items
+
+REMINING = {*MiningOptions.declared(), *ResourceOptions.declared(), "within", "ignore_size"}
 
 
 @dataclass(frozen=True)
@@ -58,7 +63,10 @@ def build(file: Path, sources: Sources, options: MineOptions) -> None:
     began = time.perf_counter()
     with _site(options, file, options.on_step) as site:
         holds_baskets = site.steps.can.holds_baskets and not options.no_baskets
-        loaded = load(site, sources, options, BASKET_ITEMS if holds_baskets else None)
+        if isinstance(sources.data, Extracted):
+            loaded = restored(site.local, sources.data.run)
+        else:
+            loaded = load(site, sources, options, BASKET_ITEMS if holds_baskets else None)
         dataset, lines = loaded.dataset, loaded.accounting
         store_items(site.local, dataset, holds_baskets)
         within = dataset.basket_facts.get(WITHIN) if options.within else None
@@ -128,6 +136,19 @@ def _tested(site: Site, dataset: Dataset, run: Run, mined: Mined) -> Run:
         return replace(run, notes=[*run.notes, f"The rules were not tested. {error}"])
     notes += fee_notes(site, dataset.baskets) if run.holds_values else []
     return replace(run, is_tested=True, notes=run.notes + notes)
+
+
+def evaluate(store: Store, options: EvaluateOptions) -> Evaluation:
+    """The earlier baskets are mined into a file of their own, so that nothing of the later ones can reach it."""
+    settings = store.run.options(MineOptions)
+    settings |= {name: getattr(store.resources, name) for name in ResourceOptions.declared()}
+    again = MineOptions(**{name: settings[name] for name in settings.keys() & REMINING})
+    with plain_failures(), workspace(store.engine.folder.parent) as folder:
+        file = folder / "result.duckdb"
+        split = set_aside(store, file, options.split)
+        build(file, Sources([], store.run.sources, "", Extracted(store.run)), again)
+        with closing(Store(file, store.resources)) as earlier:
+            return backtest(earlier, split, options.limit)
 
 
 def load_beside(store: Store, source: object, options: ReadingOptions) -> Loaded:

@@ -40,5 +40,17 @@ def test_it_needs_a_basket(run, shop):
 
 
 def test_a_table_says_how_many_more_there_are(run, shop):
-    every = run("recommend", shop, "spaghetti", "--format", "csv").stdout.splitlines()[1:]
-    assert f"The first 2 of {len(every)} recommendations" in run("recommend", shop, "spaghetti", "--limit", 2).stdout
+    every = run("recommend", shop, "spaghetti", "--sort", "lift", "--format", "csv").stdout.splitlines()[1:]
+    assert (
+        f"The first 2 of {len(every)} recommendations"
+        in run("recommend", shop, "spaghetti", "--sort", "lift", "--limit", 2).stdout
+    )
+
+
+def test_the_table_for_a_web_shop(run, shop):
+    rows = list(
+        csv.DictReader(io.StringIO(run("recommend", shop, "--each-item", "--limit", 2, "--format", "csv").stdout))
+    )
+    assert len(rows) == 2 * 36
+    assert ("gin", "1", "tonic water") in [(row["item"], row["rank"], row["suggestion"]) for row in rows]
+    assert "* Popular anyway" in run("recommend", shop, "gin", "--limit", 30).stdout

@@ -86,7 +86,8 @@ def test_size_alone_gives_no_rule_and_what_is_planted_is_found():
 
 
 def test_the_shop_gives_every_planted_association_and_no_other(fixtures):
-    planted = [{*needs, gets} for needs, gets, _ in runpy.run_path(str(fixtures / "make_shop.py"))["PLANTED"]]
+    shop = runpy.run_path(str(fixtures / "make_shop.py"))
+    planted = [*({*needs, gets} for needs, gets, _ in shop["PLANTED"]), set(shop["SEASONAL"][1:3])]
     result = basketsql.mine(fixtures / "shop.csv", item="product")
     assert all(any(items <= whole for whole in planted) for items in found(result))
     bundles = [set(items) for (items,) in result.bundles().select("items").fetchall()]

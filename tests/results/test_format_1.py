@@ -71,7 +71,9 @@ def test_its_values_are_those_of_the_lines(kind):
 
 def test_every_command_lists_what_it_does_for_a_new_file_and_changes_nothing(kind, run):
     before = Path("old.duckdb").read_bytes()
-    with basketsql.mine("source.csv", output="new.duckdb", returns="keep", **MINED_WITH[kind]) as result:
+    with basketsql.mine(
+        "source.csv", output="new.duckdb", returns="keep", no_customer=True, **MINED_WITH[kind]
+    ) as result:
         (left,), (right,) = result.rules(where="len(antecedent || consequent) = 2", limit=1).fetchall()[0][:2]
         rare = result.sql("SELECT item FROM items ORDER BY support_count, item LIMIT 1").fetchall()[0][0]
     commands = [
@@ -86,6 +88,7 @@ def test_every_command_lists_what_it_does_for_a_new_file_and_changes_nothing(kin
             ["score", "--if", left, "--then", right],
             ["score", "--if", left, "--if", right, "--then", rare],
             ["baskets", "--with", left],
+            ["recommend", "--each-item"],
             ["sql", "FROM transactions ORDER BY ALL"],
         ]
     for verb, *rest in commands:

@@ -1,3 +1,4 @@
+import random
 from fractions import Fraction
 from pathlib import Path
 
@@ -30,7 +31,7 @@ def expected(basket, by_confidence=False):
 
 @pytest.mark.parametrize("basket", [["i0"], ["i1", "i7"], ["i0", "i2", "i3", "i5"]])
 def test_one_basket(result, basket):
-    assert [row[:3] for row in result.recommend(basket).fetchall()] == expected(basket) != []
+    assert [row[:3] for row in result.recommend(basket, sort="lift").fetchall()] == expected(basket) != []
     assert [row[:3] for row in result.recommend(basket, sort="confidence", limit=2).fetchall()] == expected(
         basket, True
     )[:2]
@@ -38,7 +39,7 @@ def test_one_basket(result, basket):
 
 def test_many_baskets(result):
     new = oracle.random_baskets(9, baskets=12, items=8)
-    found = result.recommend(baskets=new, limit=2)
+    found = result.recommend(baskets=new, limit=2, sort="lift")
     result.recommend(baskets=[["i0"]])
     wanted = [(str(number), *row) for number, basket in enumerate(new, 1) for row in expected(basket)[:2]]
     assert [row[:4] for row in found.fetchall()] == wanted != []
@@ -54,9 +55,11 @@ def test_a_worse_short_rule_does_not_hide_a_better_long_one(result):
 
 def test_unknown_items_are_reported(result):
     with pytest.warns(UserWarning, match="no item 'i00'. Did you mean 'i0'"):
-        assert [row[:3] for row in result.recommend(["i1", "i00"]).fetchall()] == expected(["i1"])
+        assert [row[:3] for row in result.recommend(["i1", "i00"], sort="lift").fetchall()] == expected(["i1"])
     with pytest.warns(UserWarning, match="'kale'"):
-        assert [row[1:4] for row in result.recommend(baskets=[["I1", "kale"]]).fetchall()] == expected(["i1"])
+        assert [row[1:4] for row in result.recommend(baskets=[["I1", "kale"]], sort="lift").fetchall()] == expected(
+            ["i1"]
+        )
     for options in ({"items": "kale"}, {"baskets": [["kale"]]}):
         with pytest.raises(basketsql.InputError, match="'kale'"):
             result.recommend(**options)
@@ -71,7 +74,7 @@ def test_baskets_may_name_items_by_code_or_by_label(fixtures):
 
 @pytest.mark.parametrize(
     "options",
-    [{}, {"items": "i0", "baskets": [["i0"]]}, {"items": "i0", "layout": "long"}, {"baskets": [["i0"]], "itme": "x"}],
+    [{}, {"items": "i0", "baskets": [["i0"]]}, {"items": "i0", "layout": "long"}, {"items": "i0", "each_item": True}],
 )
 def test_wrong_usage(result, options):
     with pytest.raises(basketsql.UsageError):
@@ -83,5 +86,70 @@ def test_one_basket_needs_no_memory_for_other_rules():
     names = [f"i{n:02}" for n in range(16)]
     basketsql.mine([names] * 3 + [["other"]], min_count=2, max_consequent=1, output="r.duckdb").close()
     with basketsql.open("r.duckdb", memory_limit="64MB", threads=1) as result:
-        assert [row[1] for row in result.recommend("i00").fetchall()] == names[1:]
+        assert [row[1] for row in result.recommend("i00", limit=15).fetchall()] == names[1:]
         assert not list(Path().glob(".spill-*"))
+
+
+def sparse_baskets(seed, baskets, items=30):
+    rng = random.Random(seed)
+    shares = [1 / (at + 1) for at in range(items)]
+    return [
+        sorted({f"i{n}" for n in rng.choices(range(items), shares, k=rng.choice([1, 2, 4, 25]))})
+        for _ in range(baskets)
+    ]
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_the_default_is_the_oracles(seed):
+    baskets, new = sparse_baskets(seed, 50), sparse_baskets(seed + 10, 25)
+    new = [[item for item in basket if oracle.count(baskets, [item])] for basket in new]
+    result, stored = (
+        basketsql.mine(baskets, min_count=4, max_size=3),
+        oracle.rules(baskets, 4, Fraction(1, 10), max_size=3),
+    )
+    for most in (1, 5):
+        found = result.recommend(baskets=new, limit=most).select("basket, item, antecedent").fetchall()
+        assert found == [
+            (str(at), *offer)
+            for at, basket in enumerate(new, 1)
+            for offer in oracle.suggestions(baskets, stored, basket, most)
+        ]
+    assert {len(left) for _, _, left in found} >= {1, 2}
+    typed = result.recommend(new[0]).select("item, antecedent").fetchall()
+    assert typed == oracle.suggestions(baskets, stored, new[0])
+
+
+def test_each_item_has_its_counts_and_marks_what_is_popular_anyway():
+    baskets = [*sparse_baskets(3, 40), ["alone"]]
+    found = basketsql.mine(baskets, min_count=20).recommend(each_item=True)
+    assert found.columns[:5] == ["item", "code", "rank", "suggestion", "suggestion_code"]
+    rows = found.select("item, suggestion, antecedent, support_count, antecedent_count, popular_anyway").fetchall()
+    items = sorted({item for basket in baskets for item in basket})
+    assert [row[:3] for row in rows] == [(i, *offer) for i in items for offer in oracle.suggestions(baskets, [], [i])]
+    for _, item, left, both, lefts, popular in rows:
+        assert (both, lefts) == (oracle.count(baskets, [*left, item]), oracle.count(baskets, left))
+        assert popular == (both * len(baskets) <= lefts * oracle.count(baskets, [item]))
+    assert [row[2] for row in rows if row[0] == "alone"] == [[]] * 5
+
+
+def test_filters_hold_for_pairs_that_are_not_stored_and_for_the_filling(fixtures):
+    shop = basketsql.mine(fixtures / "shop.csv", item="product", keep="category", min_support=0.2, without="milk")
+    aisle = dict(shop.sql("SELECT item, category FROM items").fetchall())
+    across = shop.recommend(each_item=True, across="category").select("item, suggestion").fetchall()
+    assert len(across) == 5 * (len(aisle) - 1)
+    assert all(aisle[item] != aisle[other] and "milk" not in (item, other) for item, other in across)
+    assert shop.recommend("gin", where="lift_low > 3").select("item").fetchall() == [("tonic water",)]
+    assert shop.recommend("gin", where="p_value < 0.5").fetchall() == []
+
+
+def test_without_baskets_it_uses_the_rules_and_says_so(fixtures):
+    shop = basketsql.mine(fixtures / "shop.csv", item="product", min_count=40, no_baskets=True)
+    with pytest.warns(UserWarning, match="holds no baskets"):
+        found = shop.recommend("gin").select("item, antecedent").fetchall()
+    assert found[:2] == [("tonic water", ["gin"]), ("milk", [])]
+
+
+def test_too_many_pairs_are_refused_at_once():
+    result = basketsql.mine([range(30_000), [1, 2]], min_count=2)
+    with pytest.raises(basketsql.BudgetError, match="the limit is 500,000,000"):
+        result.recommend(each_item=True)

@@ -53,7 +53,7 @@ def read(tmp_path_factory):
         steps = Local(engines[-1])
         loaded = load(Site(steps), resolve(source), SourceOptions(**options), BASKET_ITEMS)
         store_items(steps, loaded.dataset, with_baskets=True)
-        for name, view in basket_views(loaded.dataset).items():
+        for name, view in basket_views(loaded.dataset, has_times=True).items():
             steps.engine.fetch(f"CREATE VIEW {name} AS {render(view.rows)}")
         rows = steps.engine.fetch(BASKETS)
         assert all(size == len(items or []) for _, items, size in rows)

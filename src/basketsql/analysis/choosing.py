@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from basketsql.analysis import condensed, typed
-from basketsql.analysis.listing import ItemsetListing, RuleListing, among
+from basketsql.analysis.listing import ItemsetListing, RuleListing, among, listing_of
 from basketsql.analysis.testing import need_evidence
 from basketsql.errors import UsageError
 from basketsql.options.asking import (
@@ -14,7 +14,8 @@ from basketsql.options.asking import (
     RuleChoice,
     RuleListingOptions,
 )
-from basketsql.sqltext import Name, Relation, Table, phrase, query, select
+from basketsql.sqltext import Name, Query, Relation, Table, query, select
+from basketsql.store.dataset import LATTICE
 from basketsql.store.items import Found, item_filters
 from basketsql.store.measures import EVIDENCE, ITEMSETS, MEASURES, RULE_ID, RULE_KEYS, RULES, TESTS, VALUE
 from basketsql.store.read import Store
@@ -33,7 +34,7 @@ def rule_listing(store: Store, options: RuleListingOptions | None = None, value:
     keys = _holding(keys, "consequent_id", filters.then, {})
     keys = _holding(keys, "itemset_id", filters.with_, filters.without)
     if options.across:
-        keys = query("analysis/listing:across", rules=keys, fact=Name(_item_fact(store, options.across), "items"))
+        keys = across(store, keys, options.across)
     _remark(store, options, "rule", filters.required, store.run.why_no_rules)
 
     money = VALUE * store.run.holds_values
@@ -72,23 +73,16 @@ def bundle_listing(store: Store, options: BundleOptions) -> ItemsetListing:
     need_evidence(store)
     filters = item_filters(store, options)
     _remark(store, options, "rule", filters.with_, store.run.why_no_rules)
-    names = {"all": list(filters.with_.values()), "none": list(filters.without.values())}
-    rows = select(
-        Table("bundles"), where=phrase("list_has_all(items, $all) AND NOT list_has_any(items, $none)", **names)
-    )
-    known = store.relation(rows).columns
-    order = typed.then_by(typed.order(options.sort, known), {"bundle": "ASC"})
-    is_counted = TOTAL in typed.checked(options.also, (*known, TOTAL))
-    return ItemsetListing(store, rows, known, order, options.where, known, is_counted, options.codes)
+    return listing_of(store, Table("bundles"), Name("items"), filters, options, "bundle")
 
 
-def _item_fact(store: Store, name: str) -> str:
-    """The column of `items` that holds a kept fact."""
+def across(store: Store, rules: Relation, name: str, itemsets: Table = LATTICE) -> Query:
+    """The rules whose sides share no value of a kept fact about items."""
     kept = store.run.item_columns
     shown = store.relation(select(Table("items"))).columns[-len(kept) :]
     for own, column in zip(kept, shown, strict=False):
         if own.casefold() == name.strip().casefold():
-            return column
+            return query("analysis/listing:across", rules=rules, fact=Name(column, "items"), itemsets=itemsets)
     others = f" It has {', '.join(kept)}." if kept else ""
     raise UsageError(
         f"--across: this result keeps no {name!r} for its items.{others} Mine with {as_typed('--keep', name)}."

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 import duckdb
 
 from basketsql.analysis import typed
-from basketsql.options.asking import TOTAL
+from basketsql.options.asking import TOTAL, ListingOptions
 from basketsql.sqltext import (
     Name,
     Query,
@@ -23,6 +23,7 @@ from basketsql.sqltext import (
     row_count,
     select,
 )
+from basketsql.store.items import ItemFilters
 from basketsql.store.measures import COSTLY, KEYS, P_VALUES, SIDES
 from basketsql.store.read import Store
 
@@ -105,6 +106,18 @@ class RuleListing(Listing):
         return self.store.measures.of(chosen, [column for column in wanted if column not in carried])
 
 
+def listing_of(
+    store: Store, rows: Table, items: object, filters: ItemFilters, options: ListingOptions, number: str
+) -> ItemsetListing:
+    """All columns of some rows, by their `number`. The filters apply to the list of names in `items`."""
+    names = {"all": list(filters.with_.values()), "none": list(filters.without.values()), "items": items}
+    wanted = select(rows, where=phrase("list_has_all($items, $all) AND NOT list_has_any($items, $none)", **names))
+    known = store.relation(wanted).columns
+    order = typed.then_by(typed.order(options.sort, known), {number: "ASC"})
+    is_counted = TOTAL in typed.checked(options.also, (*known, TOTAL))
+    return ItemsetListing(store, wanted, known, order, options.where, known, is_counted, options.codes)
+
+
 def with_codes(rows: Query, columns: Sequence[str]) -> Query:
     """The same rows in the same order, with a column of codes after each column of names."""
     shown: list[object] = []
@@ -114,9 +127,13 @@ def with_codes(rows: Query, columns: Sequence[str]) -> Query:
             codes = expression("analysis/listing:codes", names=Name(column, "source"))
             shown.append(aliased(codes, "codes" if column == "items" else f"{column}_codes"))
         elif column == "item":
-            shown.append(aliased(phrase("(SELECT min(code) FROM item_names WHERE item = source.item)"), "code"))
+            shown.append(aliased(code_of(column), "code"))
     numbered = select(rows, [Raw("*"), Raw("row_number() OVER () AS listed_at")])
     return select(numbered, shown, order=Name("listed_at"))
+
+
+def code_of(column: str) -> object:
+    return phrase("(SELECT min(code) FROM item_names WHERE item = $name)", name=Name(column, "source"))
 
 
 def among(rows: Relation, column: str, ids: Relation, wanted: bool = True) -> Query:

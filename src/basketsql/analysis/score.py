@@ -8,7 +8,7 @@ from basketsql.engines.site import Site
 from basketsql.mining.weighing import Scales
 from basketsql.options.asking import TOTAL, BasketOptions, ScoreOptions
 from basketsql.sqltext import Name, Query, Raw, Table, With, aliased, commas, phrase, query, select
-from basketsql.store.dataset import BASKET_ITEMS, key_text, line_values
+from basketsql.store.dataset import BASKET_ITEMS, line_values
 from basketsql.store.items import Found, item_filters
 from basketsql.store.measures import CELLS, MEASURES, RULE_ID, RULES, VALUE
 from basketsql.store.read import Store
@@ -99,7 +99,7 @@ def baskets_behind(store: Store, options: BasketOptions) -> DuckDBPyRelation:
     columns += [aliased(phrase("(SELECT count(*) FROM chosen)"), TOTAL)] * options.total
     chosen = query(
         "analysis/baskets_behind",
-        basket=key_text(column for column in store.relation(select(BASKET_ITEMS)).columns if column.startswith("key_")),
+        basket=store.basket_key,
         line_values=line_values(store.run.holds_values),
         required=list(filters.with_),
         excluded=list(filters.without),

@@ -37,7 +37,7 @@ class Condition:
     """Those of the known columns that it mentions."""
 
 
-def condition(store: Store, text: str | None, known: Sequence[str]) -> Condition:
+def condition(store: Store, text: str | None, known: Sequence[str], option: str = "--where") -> Condition:
     if text is None:
         return Condition(Raw("TRUE"), [])
     # Text that parses both bare and in brackets is a whole expression: it can't close a bracket or add a clause.
@@ -46,13 +46,14 @@ def condition(store: Store, text: str | None, known: Sequence[str]) -> Condition
         parsed = str(duckdb.SQLExpression(text))
         store.engine.connection.extract_statements(f"SELECT {bracketed}")
     except duckdb.Error as error:
-        raise UsageError(f"--where takes one SQL condition, such as 'support_count >= 20'; not: {text}") from error
+        example = "size > 5" if "basket" in known else "support_count >= 20"
+        raise UsageError(f"{option} takes one SQL condition, such as '{example}'; not: {text}") from error
     words = re.findall(r"\w+", re.sub(r"'[^']*'", "", parsed).lower())
     return Condition(Raw(bracketed), [column for column in known if column in words])
 
 
 @contextmanager
-def blamed_on_where(text: str | None, known: Sequence[str]) -> Iterator[None]:
+def blamed_on_where(text: str | None, known: Sequence[str], option: str = "--where") -> Iterator[None]:
     """Say in the user's terms why a statement that holds their condition does not bind."""
     try:
         yield
@@ -60,9 +61,9 @@ def blamed_on_where(text: str | None, known: Sequence[str]) -> Iterator[None]:
         if text is None or not error.reason.startswith(("Binder", "Catalog", "Conversion")):
             raise
         if missing := re.search(r'Referenced column "(.*?)"', error.reason):
-            raise no_column("--where", missing[1], known) from error
+            raise no_column(option, missing[1], known) from error
         reason = error.reason.splitlines()[0]
-        raise UsageError(f"--where failed: {reason}{_about_sets(known) if 'VARCHAR[]' in reason else ''}") from error
+        raise UsageError(f"{option} failed: {reason}{_about_sets(known) if 'VARCHAR[]' in reason else ''}") from error
 
 
 def _about_sets(known: Sequence[str]) -> str:
@@ -71,7 +72,9 @@ def _about_sets(known: Sequence[str]) -> str:
 
 def no_column(option: str, name: str, known: Sequence[str]) -> UsageError:
     hint = nearest(name, known) or f" The columns are {', '.join(known)}."
-    if name.lower() == "value":
+    if "basket" in known:
+        hint += " `mine --keep COLUMN` stores another."
+    elif name.lower() == "value":
         hint = " Rules have one if they were mined with --value, and the baskets were kept."
     elif name.lower() == "size" and option == "--where":
         hint = _about_sets(known)

@@ -9,7 +9,7 @@ from typing import NoReturn
 import click
 
 from basketsql import BasketsqlError, BudgetError, EngineError
-from basketsql.cli import explain, interrupts, listings, mine, profile, score
+from basketsql.cli import evaluate, explain, interrupts, listings, mine, profile, score
 from basketsql.store.replace import watch_writes
 from basketsql.words import visible
 
@@ -22,6 +22,8 @@ COMMANDS = (
     score.score,
     listings.baskets,
     listings.recommend,
+    evaluate.evaluate,
+    listings.compare,
     explain.explain,
     listings.sql,
     listings.report,

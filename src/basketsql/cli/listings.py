@@ -72,6 +72,27 @@ def bundles(path: str, format: str | None, output: str | None, **options: Any) -
     _list(path, Output(format, output), options, Result.bundles, printing.print_bundles)
 
 
+@click.command(short_help="List the pairs that differ between seasons, stores or other sets of baskets.")
+@result_argument
+@options_of(asking.CompareOptions)
+@output_options
+def compare(path: str, format: str | None, output: str | None, **options: Any) -> None:
+    """List the pairs whose strength really differs between sets of baskets, surest first.
+
+    A pair is stronger, weaker, only here or only there: here is a, the group, and there is b, the rest. Differences
+    in the size of baskets, or in how common an item is, are no change. --by, --a and --b take the columns of the view
+    baskets: the key, size, the customer, the date, and those that `mine --keep` stored.
+
+    \b
+    Examples:
+      basketsql compare orders.rules.duckdb --by store
+      basketsql compare orders.rules.duckdb --by 'quarter(order_date)'
+      basketsql compare orders.rules.duckdb --a 'month(order_date) = 12'
+    """
+    show = partial(printing.print_changes, is_grouped=bool(options["by"]), noun="pair" if options["all"] else "change")
+    _list(path, Output(format, output), options, Result.compare, show)
+
+
 def _list(
     path: str, out: Output, options: dict[str, Any], verb: Callable[..., Any], show: Callable[[Values, int], None]
 ) -> None:
@@ -154,30 +175,30 @@ def baskets(path: str, format: str | None, output: str | None, limit: int | None
 def recommend(path: str, baskets: tuple[str, ...], format: str | None, output: str | None, **options: Any) -> None:
     """Rank the items that are not yet in a basket, each with the best rule that leads to it.
 
+    The rules are every pair in the stored baskets, and the longer stored rules, by a cautious confidence. Best-sellers
+    fill what is left. --sort and --shortlist keep to the stored rules.
+
     \b
     Examples:
       basketsql recommend orders.rules.duckdb spaghetti tomatoes
+      basketsql recommend orders.rules.duckdb --each-item -o bought-together.csv
       basketsql recommend orders.rules.duckdb --baskets carts.csv --limit 3 -o offers.csv
     """
-    out, limit = Output(format, output), options["limit"]
-    is_cut_here = out.is_table and not baskets and (limit or 0) >= 0  # Then the table can say how many more there are.
+    out, limit, is_stored = Output(format, output), options["limit"], options["sort"] or options["shortlist"]
+    # One basket's list is cut here, so that the table can say how many more there are.
+    is_cut_here = out.is_table and options["items"] and is_stored and (limit or 0) >= 0
     with opened(path) as result:
         options |= {"limit": None if is_cut_here else limit, "baskets": list(baskets) or None, "on_note": say}
-        also = marking(result) if out.is_table and not options["shortlist"] else ()
+        also = marking(result) if out.is_table and options["sort"] and not options["shortlist"] else ()
         relation = result.recommend(**options, also=also)
         if not out.is_table:
             out.export(result, relation)
             return
-        values, total = first_rows(relation, shown_rows(limit) if is_cut_here else ROWS)
-        for name in {"consequent", "consequent_codes"} & values.keys():
+        values, total = first_rows(relation, shown_rows(limit) if options["items"] else ROWS)
+        for name in {"consequent", "consequent_codes", *["antecedent"] * options["each_item"]} & values.keys():
             del values[name]
-        print_rules(
-            values,
-            total,
-            ["rank", *_named(options)],
-            MORE if is_cut_here else "-o FILE writes them all",
-            "recommendation",
-        )
+        more = MORE if is_cut_here else "-o FILE writes them all"
+        print_rules(values, total, ["rank", *_named(options)], more, "recommendation")
         if result.run.rules and not total and limit != 0:
             say("No rule with one item on the right leads to anything new. Mining at lower thresholds gives more.")
 

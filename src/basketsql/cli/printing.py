@@ -25,10 +25,13 @@ ROWS = 20
 MORE = "--limit N shows more"
 LEGENDS = {
     "?": "? Not shown to be more than chance: it does not pass the shortlist's tests.",
+    "*": "* Popular anyway: a best-seller, or no likelier here than in any other basket.",
     "↓": "↓ Avoidance: these are together less often than their numbers would give.",
 }
 UNTESTED = "These rules have not been tested against chance. --shortlist does that."
 HEADINGS = {"antecedent": "if", "consequent": "then", "support_count": "baskets", "extra_baskets": "extra"}
+HEADINGS["cautious_confidence"] = "cautious"
+SIDED = {"support_count": "baskets", "lift": "lift", "adjusted_lift": "adjusted"}
 USUAL = ("antecedent", "consequent", "support_count", "confidence", "lift")
 
 
@@ -98,9 +101,13 @@ def marking(result: Result) -> list[str]:
 def print_rules(values: Values, total: int, named: Collection[str], more: str = MORE, noun: str = "rule") -> None:
     """`values` holds the columns of `marking`. Of those and other lesser columns, only the `named` are shown."""
     hidden = {*RULES, *INTERVAL, *EVIDENCE} - {*USUAL, *named}
+    popular = values.pop("popular_anyway", [False] * len(values["lift"]))
     columns = [table.column(name, values[name], HEADINGS.get(name), True) for name in values if name not in hidden]
     stands = values.get("stands_up") or [True] * len(values["lift"])
-    marks = ["↓" if high < 1 else "" if up else "?" for high, up in zip(values["lift_high"], stands, strict=True)]
+    marks = [
+        "*" if anyway else "↓" if high < 1 else "" if up else "?"
+        for anyway, high, up in zip(popular, values["lift_high"], stands, strict=True)
+    ]
     if any(marks):
         columns.insert([each.heading for each in columns].index("lift") + 1, table.Column("", marks))
     print_table(columns, total, noun, more)
@@ -123,6 +130,12 @@ def print_bundles(values: Values, total: int, more: str = MORE, most_items: int 
     columns[1] = table.Column("items", [named(items) for items in values["items"]])
     columns.insert(len(first), table.Column("best rule", rules))
     print_table(columns, total, "bundle", more)
+
+
+def print_changes(values: Values, total: int, is_grouped: bool, noun: str) -> None:
+    headings = HEADINGS | {f"{name}_{side}": f"{short} {side}" for name, short in SIDED.items() for side in "ab"}
+    shown = [name for name in values if name != "rank" and (is_grouped or name != "group")]
+    print_table([table.column(name, values[name], headings.get(name), True) for name in shown], total, noun, MORE)
 
 
 def print_table(columns: Sequence[table.Column], total: int, noun: str, more: str = "-o FILE writes them all") -> None:

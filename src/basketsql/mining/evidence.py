@@ -31,8 +31,7 @@ def weigh(
     chance = local.make(query("evidence/1_chance:verdicts", tested=query("views/fisher", tables=tables)), "chance")
 
     tests = local.make(_among(tests, select(chance, ["rule_id"], phrase("items_log_alpha IS NOT NULL"))), "passing")
-    ids = select(tests, [aliased(phrase("unnest([rest, antecedent, others, whole])"), "id")])
-    itemsets, longest = _itemsets(site, ids, words=run.baskets // 64 + scales.parts.rows, more=tests.rows * 50)
+    itemsets, longest = itemsets_of(scales, tests)
     by_size, within = scales.by_size(tests, itemsets, longest)
 
     # Customers matter only to the rules that have come this far.
@@ -91,6 +90,11 @@ def _bars(site: Site, run: Run, depth: int) -> list[float]:
 
 def _among(rows: Relation, rules: Relation) -> Query:
     return select(rows, where=phrase("rule_id IN $rules", rules=rules))
+
+
+def itemsets_of(scales: Scales, tests: Table) -> tuple[Table, int]:
+    ids = select(tests, [aliased(phrase("unnest([rest, antecedent, others, whole])"), "id")])
+    return _itemsets(scales.site, ids, words=scales.run.baskets // 64 + scales.parts.rows, more=tests.rows * 50)
 
 
 def _itemsets(site: Site, ids: Relation, words: int, more: int = 0) -> tuple[Table, int]:

@@ -24,23 +24,47 @@ class Scales:
 
     def by_size(self, tests: Table, itemsets: Table, depth: int) -> tuple[Table, Table]:
         """Each rule's test among baskets of a size, and among those that share --within too."""
-        site, local = self.site, self.site.local
+        local = self.site.local
         if not tests.rows:
             none = local.make(select(tests, ["rule_id", *(aliased(0.0, name) for name in _TESTED)]), "tested")
             return none, none
         parts = self.parts
-        with local.leaving() as here, site.steps.leaving() as there:
+        with local.leaving() as kept:
+
+            def tested(stratum: object) -> Table:
+                banded = local.make(query("evidence/2_size:banded", counts=counts, parts=parts, stratum=stratum))
+                return local.make(query("evidence/2_size:tested", tables=self.tables(tests, banded)))
+
+            counts = self.counts(itemsets, depth)
+            plain = tested(0)
+            within = tested(Name("stratum", "parts")) if self.run.within_column else plain
+            kept += plain, within
+        return plain, within
+
+    def counts(self, itemsets: Table, depth: int) -> Table:
+        """Of some itemsets, in each of `parts`."""
+        site, parts = self.site, self.parts
+        with site.steps.leaving() as kept:
             in_order = query(
                 "evidence/2_size:sorted", baskets=self.baskets, parts=site.send(parts), within=self._within
             )
             held = count.in_parts(site.steps.make(in_order), Name("part", "baskets"))
             counts = site.bring(count.totals(site.steps.make, held, site.send(itemsets), depth))
             site.end_level()
-            plain = self._tested(tests, counts, 0)
-            within = self._tested(tests, counts, Name("stratum", "parts")) if self.run.within_column else plain
-            here += plain, within
-            there += plain, within
-        return plain, within
+            kept.append(counts)
+        return counts
+
+    def tables(self, tests: Table, banded: Table) -> Query:
+        """The 2×2 table of each test in each band."""
+        local = self.site.local
+        bands = local.make(query("evidence/2_size:bands", tests=tests, banded=banded))
+        pools = local.make(query("evidence/2_size:pools", bands=bands, banded=banded))
+        others = query("evidence/2_size:unpooled", bands=bands, pools=pools)
+        single, pooled = (
+            query("evidence/2_size:tables", bands=rows, band=Name(band, "bands"), tests=tests, banded=banded)
+            for rows, band in ((others, "band"), (pools, "pool"))
+        )
+        return query("evidence/2_size:summed", single=single, pooled=pooled)
 
     def weighed(self, rules: Relation, tested: Table, wanted: Table, itemsets: Table, depth: int) -> Query:
         """With the customers behind those rules whose itemsets are `wanted`."""
@@ -88,13 +112,3 @@ class Scales:
     @property
     def _within(self) -> object:
         return Name(WITHIN, "baskets") if self.run.within_column else 0
-
-    def _tested(self, tests: Table, counts: Table, stratum: object) -> Table:
-        local = self.site.local
-        banded = local.make(query("evidence/2_size:banded", counts=counts, parts=self.parts, stratum=stratum))
-        bands = local.make(query("evidence/2_size:bands", tests=tests, banded=banded))
-        pools = local.make(query("evidence/2_size:pools", bands=bands, banded=banded))
-        others = query("evidence/2_size:unpooled", bands=bands, pools=pools)
-        single = query("evidence/2_size:tables", bands=others, pool=None, tests=tests, banded=banded)
-        pooled = query("evidence/2_size:tables", bands=pools, pool=Name("pool", "bands"), tests=tests, banded=banded)
-        return local.make(query("evidence/2_size:tested", single=single, pooled=pooled))

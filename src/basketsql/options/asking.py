@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import KW_ONLY, dataclass
+from datetime import UTC, date, datetime
 from fractions import Fraction
 from os import PathLike
 
@@ -14,12 +15,13 @@ from basketsql.thresholds import Number
 
 ALPHA = Fraction(1, 20)
 TOTAL = "total_rows"
+SUGGESTIONS = 5
 REPORT_TITLE = "What sells together"
 REPORT_RULES = 4000
 
 
 def _alpha() -> Share:
-    help = f"The shortlist's risk of any fluke. Default: {float(ALPHA)}."
+    help = f"The risk of any fluke in the list. Default: {float(ALPHA)}."
     rule = "is above 0 and below 1, such as 0.05 or 1%; not {}."
     option: Share = kinds.share("SHARE", help, lambda level: 0 < level < 1, rule)
     return option
@@ -127,15 +129,54 @@ class RecommendOptions(ReadingOptions, Testing, RuleListingOptions):
     )
     _: KW_ONLY
     baskets: Option[object, object] = kinds.python("In place of items: any source that `mine` takes.")
+    each_item: Switch = kinds.switch("In place of a basket: what to show beside every item, with codes.")
     where: Clauses = kinds.conditions("Use only the rules that pass, such as 'lift_low > 1'. Repeats.")
-    limit: Count = kinds.count("N", "The most items for each basket.", least=0)
+    limit: Count = kinds.count(
+        "N", f"The most items for each basket. Default: {SUGGESTIONS}; with --sort or --shortlist, all.", least=0
+    )
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        if bool(self.items) == (self.baskets is not None):
-            raise UsageError("Give the items of one basket, or a file of baskets with --baskets; not both.")
-        if self.items:
-            self.refuse("one basket; options for reading go with --baskets", *ReadingOptions.declared())
+        if bool(self.items) + (self.baskets is not None) + self.each_item != 1:
+            raise UsageError("Give one of these: the items of a basket, a file of baskets with --baskets, --each-item.")
+        if self.baskets is None:
+            self.refuse("stored items; options for reading go with --baskets", *ReadingOptions.declared())
+
+
+@dataclass(repr=False, eq=False)
+class CompareOptions(ListingOptions):
+    by: Text = kinds.text("COL", "Each value of a kept column against the rest. A date takes a unit: 'month(day)'.")
+    _: KW_ONLY
+    a: Text = kinds.text("SQL", "One set of baskets, such as \"country = 'France'\".")
+    b: Text = kinds.text("SQL", "The set to compare it with. Default: the rest.")
+    all: Switch = kinds.switch("List every pair: also those with no change shown, or that can't be compared.")
+    alpha: Share = _alpha()
+    with_: Names = kinds.names("ITEM", "Only pairs with this item.")
+    without: Names = kinds.names("ITEM", "Only pairs without this item. Both repeat.")
+    where: Clauses = kinds.conditions("Only rows that pass, such as 'support_count_a >= 20'. Repeats.")
+
+    def __post_init__(self) -> None:
+        if bool(self.by) == bool(self.a) or (self.b and not self.a):
+            raise UsageError("Say what to compare: either --by COLUMN, or --a CONDITION and perhaps --b CONDITION.")
+
+
+def _moment(value: object, option: str) -> datetime:
+    try:
+        moment = datetime.fromisoformat(str(value).strip())
+    except ValueError:
+        raise UsageError(f"{option} is a date with the year first, such as 2026-10-01; not {value!r}.") from None
+    return moment.astimezone(UTC).replace(tzinfo=None) if moment.tzinfo else moment
+
+
+@dataclass(repr=False, eq=False)
+class EvaluateOptions(Options):
+    split: Option[str | date | None, datetime | None] = Option(
+        "The first day of the later baskets. Default: the last fifth.", "DATE", _moment
+    )
+    _: KW_ONLY
+    limit: Option[int | None, int] = kinds.count(
+        "N", f"Suggestions for each basket. Default: {SUGGESTIONS}.", default=SUGGESTIONS
+    )
 
 
 @dataclass(repr=False, eq=False)

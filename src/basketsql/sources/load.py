@@ -91,7 +91,6 @@ def load(site: Site, sources: Sources, options: SourceOptions, into: Table | Non
             local.execute("load/facts", f"ALTER TABLE {render(into)} DROP COLUMN {column}")
     if not there.can.holds_baskets:
         notes.append(f"The baskets stayed in {there.can.title}; only items and counts came back.")
-    timed = select(baskets, [1], phrase("$date <> CAST($date AS DATE)", date=Name(DATE)), limit=1)
     names = [key.name for key in selection.plan.keys] or [""]
     dataset = Dataset(
         baskets,
@@ -100,7 +99,6 @@ def load(site: Site, sources: Sources, options: SourceOptions, into: Table | Non
         spellings,
         has_values=shape.value is not None,
         basket_facts=basket_facts,
-        has_times=bool(into and DATE in basket_facts and there.fetch(timed)),
         item_facts=item_facts,
         facts_of_items=of_items if item_facts else None,
         files=[(number, str(file), _digest(file)) for number, file in enumerate(sources.files, 1)] if into else [],

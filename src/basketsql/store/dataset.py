@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from basketsql.sqltext import Name, Query, Relation, Table, aliased, commas, expression, phrase, query, select
 
 BASKET_ITEMS = Table("basket_items")
+LATTICE = Table("lattice")
 RETURNED_LINES = Table("returned_lines")
 ITEM_NAMES = Table("item_names")
 CUSTOMER, DATE = "customer", "date"
@@ -31,9 +32,6 @@ class Dataset:
 
     has_values: bool = False
     basket_facts: Mapping[str, str] = field(default_factory=dict)
-    has_times: bool = True
-    """Whether the date is more than a day."""
-
     item_facts: Mapping[str, str] = field(default_factory=dict)
     facts_of_items: Table | None = None
     """item_id, and the columns of `item_facts`."""

@@ -12,7 +12,7 @@ from math import log
 from basketsql import count
 from basketsql.options.asking import ALPHA
 from basketsql.sqltext import Name, Query, Relation, Table, With, aliased, query, select, sql_file
-from basketsql.store.dataset import BASKET_ITEMS
+from basketsql.store.dataset import BASKET_ITEMS, LATTICE
 
 
 @dataclass(frozen=True)
@@ -63,7 +63,9 @@ RULE_KEYS = Table("rule_keys")
 
 
 def style_of(column: str) -> str:
-    return COLUMNS[column].style if column in COLUMNS else ""
+    """A side's figure in a comparison, and a cautious one, have the style of the plain figure."""
+    measure = COLUMNS.get(re.sub("^cautious_|_[ab]$", "", column))
+    return measure.style if measure else ""
 
 
 @dataclass(frozen=True)
@@ -72,9 +74,12 @@ class Measures:
     depth: int
     """The size of the largest itemset."""
 
+    itemsets: Table = LATTICE
+    """Where the sides of rules are looked up."""
+
     def of(self, keys: Relation, columns: Collection[str]) -> Relation:
         """The rules of `keys` (rows of KEYS, whose other columns pass through) with at least these columns."""
-        return self.added(self.usual(query("views/rule_counts", keys=keys)), columns, keys)
+        return self.added(self.usual(query("views/rule_counts", keys=keys, itemsets=self.itemsets)), columns, keys)
 
     def usual(self, counts: Relation) -> Query:
         return query("views/rules", rules=counts, baskets=self.baskets)

@@ -13,6 +13,7 @@ from basketsql.errors import EngineError, InputError
 from basketsql.options.kinds import size_in_bytes
 from basketsql.options.running import ResourceOptions
 from basketsql.sqltext import Name, Table, query, render, select
+from basketsql.store.dataset import BASKET_ITEMS, key_text
 from basketsql.store.measures import Measures
 from basketsql.store.migrate import MIGRATIONS
 from basketsql.store.schema import FORMAT_VERSION, Run, Totals
@@ -35,6 +36,7 @@ class Store(Local):
             raise InputError(f"There is no result file {file}. `basketsql mine` makes one.")
         spill = spill_folder(file.parent if not temporary and os.access(file.parent, os.W_OK) else None)
         super().__init__(DuckDB(None, spill, temp_directory=str(spill)), Log(is_kept=False))
+        self.resources = resources or ResourceOptions()
         self.inputs: list[Path] = []
         """Files that were read through it, which no export may replace."""
 
@@ -71,6 +73,11 @@ class Store(Local):
         self.run = Run(*self.row(select(Table("run"), [field.name for field in fields(Run)])))
         self.measures = Measures(self.run.baskets, depth)
         self.has_evidence = self.run.is_tested
+
+    @property
+    def basket_key(self) -> object:
+        """On a row of `basket_items`, what the view `baskets` shows as `basket`."""
+        return key_text(column for column in self.relation(select(BASKET_ITEMS)).columns if column.startswith("key_"))
 
     def close(self) -> None:
         self.engine.close()

@@ -1,12 +1,15 @@
 """The tables that record a run. Each field is a column, annotated with its comment in the file."""
 
+import json
 from dataclasses import dataclass
 from datetime import datetime
 from hashlib import sha256
 from typing import Annotated as Column
+from typing import Any
 
 from basketsql.engines.base import ABILITIES
 from basketsql.errors import InputError
+from basketsql.options.kinds import Options
 from basketsql.words import item_set_text
 
 FORMAT_VERSION = 2
@@ -93,6 +96,11 @@ class Run(Facts):
 
     def came_from(self, sources: list[str]) -> bool:
         return digest_of(sources) == (self.sources_sha256 or digest_of(self.sources))
+
+    def options(self, kind: type[Options]) -> dict[str, Any]:
+        """Those that were given, of one class, by their names in Python."""
+        given = json.loads(self.settings)
+        return {name: given[name.rstrip("_")] for name in kind.declared() if name.rstrip("_") in given}
 
     @property
     def dropped(self) -> dict[str, int]:

@@ -105,7 +105,7 @@ def item_views(dataset: Dataset, baskets: int) -> dict[str, View]:
     }
 
 
-def basket_views(dataset: Dataset) -> dict[str, View]:
+def basket_views(dataset: Dataset, has_times: bool) -> dict[str, View]:
     """A fact that is a part of the key is shown once."""
     keys = {column: name for column, name in dataset.keys.items() if name}
     facts = {column: name for column, name in dataset.basket_facts.items() if name not in keys.values()}
@@ -113,7 +113,7 @@ def basket_views(dataset: Dataset) -> dict[str, View]:
     names = dict(zip([*keys, *facts], _free([*keys.values(), *facts.values()], own), strict=True))
 
     def shown(column: str) -> object:
-        is_day = column == DATE and not dataset.has_times
+        is_day = column == DATE and not has_times
         return aliased(phrase("CAST($date AS DATE)", date=Name(column)) if is_day else Name(column), names[column])
 
     columns = [*map(shown, keys), aliased(phrase("len(baskets.items)"), "size"), *map(shown, facts)]

@@ -9,13 +9,12 @@ from typing import Annotated, Any, get_args
 from basketsql.engines.duckdb import DuckDB
 from basketsql.engines.steps import Local, Step
 from basketsql.sqltext import Name, Table, With, aliased, phrase, query, render, row_count, select, union_all
-from basketsql.store.dataset import ITEM_NAMES, Dataset
+from basketsql.store.dataset import DATE, ITEM_NAMES, LATTICE, Dataset
 from basketsql.store.measures import Measures
 from basketsql.store.schema import FEW_BASKETS, Run, Totals
 from basketsql.store.sharing import shared_run, shared_steps
 from basketsql.store.views import basket_views, evidence_views, item_views, rule_views
 
-LATTICE = Table("lattice")
 RULE_IDS = Table("rule_ids")
 _TYPES: dict[object, str] = {int: "BIGINT", float: "DOUBLE", str: "VARCHAR", bool: "BOOLEAN", datetime: "TIMESTAMP"}
 _TYPES |= {kind | None: _TYPES[kind] for kind in (int, float, str, datetime)} | {list[str]: "VARCHAR[]"}
@@ -23,7 +22,7 @@ _SMALL = ("size", "step", "level")
 
 
 def store_items(local: Local, dataset: Dataset, with_baskets: bool) -> None:
-    """With the baskets go the spellings and the files, which adding lines to them needs.
+    """With the baskets go the spellings, the files and the columns' names, which mining them again needs.
 
     The names stay in temporary tables until `finish` knows which of them may be stored.
     """
@@ -34,6 +33,9 @@ def store_items(local: Local, dataset: Dataset, with_baskets: bool) -> None:
     if with_baskets:
         local.make(select(dataset.spellings), Table("spellings"))
         local.engine.upload(Table("files"), {"file": "INTEGER", "path": "VARCHAR", "sha256": "VARCHAR"}, dataset.files)
+        kinds = {"key": dataset.keys, "basket": dataset.basket_facts, "item": dataset.item_facts}
+        columns = [(kind, *pair) for kind, names in kinds.items() for pair in names.items()]
+        local.engine.upload(Table("stored_columns"), dict.fromkeys(("kind", "stored", "name"), "VARCHAR"), columns)
     local.drop(dataset.spellings, dataset.facts_of_items)
 
 
@@ -73,7 +75,10 @@ def finish(engine: DuckDB, dataset: Dataset, run: Run, levels: Sequence[Totals],
     measures = Measures(run.baskets, depth=sum(1 for level in levels if level.frequent))
     views = item_views(dataset, run.baskets) | rule_views(measures, run.holds_values)
     views |= evidence_views(measures, run.holds_values) if run.is_tested else {}
-    for name, view in (views | (basket_views(dataset) if run.holds_baskets else {})).items():
+    if run.holds_baskets:
+        timed = select(dataset.baskets, [1], phrase("$date <> CAST($date AS DATE)", date=Name(DATE)), limit=1)
+        views |= basket_views(dataset, has_times=bool(run.date_column and engine.fetch(render(timed))))
+    for name, view in views.items():
         statements.append(f"CREATE VIEW {name} AS {render(view.rows)}")
         statements += _comments("VIEW", name, view.meaning, view.columns) if view.columns else ()
     engine.fetch(";".join([*statements, "COMMIT"]))
