@@ -29,7 +29,7 @@ SELECT
     joined.key_1,
     joined.items,
     joined.customer,
-    coalesce(joined.number, 0) * $strata + dense_rank() OVER (ORDER BY joined.within) - 1 AS kept_1
+    coalesce(joined.number, 0) * $strata + dense_rank() OVER (ORDER BY joined.within) - 1 AS place
 FROM joined;
 
 -- name: pairs
@@ -146,9 +146,9 @@ FROM spread AS s;
 -- name: totals
 -- One row per itemset and group, with its baskets there and in the rest. 0 is the empty set.
 WITH counts AS (
-    SELECT counts.id, places.kept_1 // $strata AS number, counts.support_count
+    SELECT counts.id, places.place // $strata AS number, counts.support_count
     FROM $counts AS counts
-    INNER JOIN (SELECT DISTINCT parts.part, parts.place AS kept_1 FROM $parts AS parts) AS places  -- noqa: ST05
+    INNER JOIN (SELECT DISTINCT parts.part, parts.place FROM $parts AS parts) AS places  -- noqa: ST05
         ON places.part = counts.part
     UNION ALL
     SELECT 0 AS id, parts.place // $strata AS number, parts.baskets AS support_count FROM $parts AS parts
@@ -205,7 +205,7 @@ SELECT least($tests * sqrt(2 / pi()) * exp(-$square / 2) / (0.661 * sqrt($square
 -- name: visits
 -- One row per basket of a regular customer, with a part for that customer in its group.
 SELECT
-    dense_rank() OVER (ORDER BY places.customer) * $numbers + places.kept_1 // $strata AS part,
+    dense_rank() OVER (ORDER BY places.customer) * $numbers + places.place // $strata AS part,
     places.items
 FROM $places AS places
 WHERE

@@ -2,14 +2,14 @@
 
 -- name: all_counted
 -- One row: whether every spelling begins with a count, as shops write "2× tea" in a list of an order's items.
-SELECT count(*) > 1 AND bool_and(regexp_matches($text, $count)) AS all_counted FROM $tally AS tally
+SELECT count(DISTINCT spelling) > 1 AND bool_and(regexp_matches($text, $count)) AS all_counted FROM $tally AS tally
 WHERE verdict = 0;
 
 -- name: codes
 -- One row per spelling and label in use: its clean text, and the identity shared by all spellings of an item.
 SELECT spelling, lines, label, text, $identity AS identity
 FROM (
-    SELECT spelling, lines, nullif($label, '') AS label, $text AS text
+    SELECT spelling, bought AS lines, nullif($label, '') AS label, $text AS text
     FROM $tally AS tally
     WHERE verdict = 0
 ) AS cleaned;
@@ -63,15 +63,19 @@ SELECT
 FROM $items AS items
 ORDER BY item_id;
 
--- name: spellings
--- One row per spelling of an item and label that it came with.
-SELECT codes.spelling, codes.label, codes.lines, items.item_id
+-- name: ids
+-- One row per spelling of an item.
+SELECT DISTINCT codes.spelling, items.item_id
 FROM $codes AS codes
 INNER JOIN $items AS items ON codes.identity = $identity;
 
--- name: ids
--- One row per spelling of an item.
-SELECT DISTINCT spellings.spelling, spellings.item_id FROM $spellings AS spellings;
+-- name: spellings
+-- One row per spelling and label that it came with. An item that was only ever returned has no id.
+SELECT tally.spelling, $label AS label, CAST(sum(tally.bought) AS BIGINT) AS lines, ids.item_id
+FROM $tally AS tally
+LEFT JOIN $ids AS ids ON ids.spelling = tally.spelling
+WHERE tally.verdict = 0
+GROUP BY ALL;
 
 -- name: letter_case
 -- One row for the items that were merged despite their letter case, and one for those that stay apart.

@@ -17,15 +17,30 @@ netted AS (
     WINDOW item AS (PARTITION BY $keys, spellings.item_id)
 )
 
-SELECT netted.* FROM netted
+SELECT $columns FROM netted
 WHERE netted.net_quantity < 1e-9 AND NOT netted.is_bought;
 
 -- name: tally
--- The rows of the tally, less the returned lines.
-SELECT tally.* REPLACE (tally.lines - coalesce(returned.lines, 0) AS lines)
+-- The rows of the tally whose item has a line that was not returned.
+WITH lines AS (
+    SELECT tally.spelling, tally.lines FROM $tally AS tally
+    WHERE tally.verdict = 0
+    UNION ALL
+    SELECT returned.spelling, -returned.lines AS lines FROM $returned AS returned
+),
+
+left_over AS (
+    SELECT spellings.item_id
+    FROM lines
+    INNER JOIN $spellings AS spellings ON spellings.spelling = lines.spelling
+    GROUP BY spellings.item_id
+    HAVING sum(lines.lines) > 0
+)
+
+SELECT tally.*
 FROM $tally AS tally
-LEFT JOIN $returned AS returned ON $same
-WHERE tally.lines > coalesce(returned.lines, 0);
+INNER JOIN $spellings AS spellings ON spellings.spelling = tally.spelling
+WHERE spellings.item_id IN (SELECT left_over.item_id FROM left_over);
 
 -- name: kept
 -- One row per line that was not returned.
@@ -38,8 +53,9 @@ WHERE NOT EXISTS (
 -- name: valued_once
 -- One row per line. It has no value if an earlier file holds its basket with the same lines.
 WITH contents AS (
-    SELECT $keys, lines.file, sum(hash(lines.spelling, lines.value)) AS fingerprint
+    SELECT $keys, lines.file, sum(hash(spellings.item_id, lines.value)) AS fingerprint
     FROM $shaped AS lines
+    INNER JOIN $spellings AS spellings ON spellings.spelling = lines.spelling
     WHERE lines.verdict = 0
     GROUP BY $keys, lines.file
 ),

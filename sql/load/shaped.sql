@@ -14,8 +14,9 @@ SELECT
 FROM $source AS source;
 
 -- name: tally
--- One row per verdict, spelling and label, with its number of lines and the range of each kept column.
-SELECT $columns, count(*) AS lines
+-- One row per verdict, spelling and label, with its number of lines. Those that are no returns are `bought`: they
+-- alone name the items and give the range of each kept column, so that a later void changes no stored count.
+SELECT $columns, count(*) AS lines, $bought AS bought
 FROM $shaped AS shaped
 GROUP BY $groups;
 

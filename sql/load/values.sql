@@ -13,12 +13,27 @@ SELECT CASE
 END;
 
 -- name: bytes_as_text
--- Bytes as the text that they are, or else in hexadecimal.
-SELECT coalesce(try(decode($value)), hex($value));
+-- Bytes as the text that they are, or else in hexadecimal. No text begins with a zero byte.
+SELECT CASE WHEN try(decode($value)) NOT LIKE chr(0) || '%' THEN decode($value) ELSE hex($value) END;
+
+-- name: bytes_as_text for spark
+-- The same.
+SELECT CASE
+    WHEN is_valid_utf8(CAST($value AS VARCHAR)) AND hex($value) NOT LIKE '00%' THEN CAST($value AS VARCHAR)
+    ELSE hex($value)
+END;
 
 -- name: lists_of_bytes
 -- The same for each element of a list.
-SELECT list_transform($value, lambda bytes: coalesce(try(decode(bytes)), hex(bytes)));
+SELECT list_transform($value, lambda bytes: $text);
+
+-- name: decimal
+-- A warehouse's exact number.
+SELECT $value;
+
+-- name: decimal for postgres
+-- There it may be NaN, which would be greater than everything.
+SELECT nullif($value, 'NaN');
 
 -- name: json_number
 -- A number that was read as text to keep all its digits. Frames write 17850 as 17850.0.

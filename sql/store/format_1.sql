@@ -11,6 +11,8 @@ SELECT
     CAST(NULL AS VARCHAR) AS sources_sha256,
     FALSE AS is_tested,
     CAST(NULL AS VARCHAR) AS within_column,
+    CAST(NULL AS VARCHAR) AS within_stored,
+    run.items AS last_item,
     FALSE AS ignores_size,
     CAST(NULL AS VARCHAR) AS customer_column,
     CAST(NULL AS VARCHAR) AS date_column,
@@ -36,6 +38,6 @@ GROUP BY baskets.basket;
 SELECT 0 AS file, '' AS path, '' AS sha256
 WHERE FALSE;
 
--- name: stored_columns
--- One row, for the key.
-SELECT 'key' AS kind, 'key_1' AS stored, '' AS name;
+-- name: reading
+-- One row.
+SELECT '{"keys": {"key_1": ""}, "inexact": "was mined by release 0.1.0"}' AS reading;

@@ -16,10 +16,12 @@ from basketsql.analysis.explain.candidates import candidates
 from basketsql.analysis.explain.missing import why
 from basketsql.analysis.explain.script import statements
 from basketsql.analysis.shortlist import Shortlist, shortlist_of
+from basketsql.errors import UsageError
 from basketsql.options import asking
 from basketsql.options.kinds import Items, item_names, method
 from basketsql.options.running import ResourceOptions
 from basketsql.output.files import write_file
+from basketsql.output.publish import publish
 from basketsql.sqltext import Name, Table, select
 from basketsql.store.items import find_items
 from basketsql.store.read import Store
@@ -138,6 +140,11 @@ class Result:
 
         write_report(self._store, options)
 
+    @method(asking.PublishOptions)
+    def publish(self, options: asking.PublishOptions) -> dict[str, int]:
+        """Write flat tables for a BI tool, in one transaction. Returns the number of rows in each."""
+        return publish(self._store, options)
+
     def close(self) -> None:
         self._store.close()
 
@@ -145,6 +152,12 @@ class Result:
         from basketsql.output.report.page import notebook_html
 
         return notebook_html(self._store)
+
+    def __fspath__(self) -> str:
+        """So that it can be a source of `mine`."""
+        if not self.path:
+            raise UsageError("This result has no file. Mine it with output=PATH.")
+        return str(self.path)
 
     def __repr__(self) -> str:
         run, where = self.run, f" {self.path}" if self.path else ""

@@ -8,8 +8,10 @@ from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from pathlib import Path
 
+from basketsql.analysis.choosing import picked
 from basketsql.analysis.evaluate import Evaluation, backtest, set_aside
 from basketsql.engines import choice
+from basketsql.engines.base import ABILITIES
 from basketsql.engines.duckdb import DuckDB
 from basketsql.engines.site import Site, WarehouseSite
 from basketsql.engines.steps import Local, Log, Step
@@ -21,19 +23,21 @@ from basketsql.mining.profiling import Survey, survey
 from basketsql.options.asking import EvaluateOptions
 from basketsql.options.kinds import size_in_bytes
 from basketsql.options.reading import ReadingOptions, SourceOptions
-from basketsql.options.running import MineOptions, MiningOptions, ProfileOptions, ResourceOptions
-from basketsql.sources.lines import Accounting
-from basketsql.sources.load import Loaded, load
+from basketsql.options.running import MineOptions, ProfileOptions
+from basketsql.sources.earlier import CARRIED, Earlier
+from basketsql.sources.fields import Field, matching
+from basketsql.sources.lines import Accounting, Loaded
+from basketsql.sources.load import load
 from basketsql.sources.locate import Sources, resolve
-from basketsql.sources.stored import Extracted, restored
+from basketsql.sources.stored import restored
 from basketsql.sqltext import Table, query, select, union_all
-from basketsql.store.dataset import BASKET_ITEMS, CUSTOMER, DATE, WITHIN, Dataset
+from basketsql.store.dataset import BASKET_ITEMS, CUSTOMER, DATE, Dataset
+from basketsql.store.extract import extract
 from basketsql.store.measures import Measures
 from basketsql.store.read import Store
 from basketsql.store.schema import FORMAT_VERSION, Facts, Run, digest_of
 from basketsql.store.write import finish, store_items
-
-REMINING = {*MiningOptions.declared(), *ResourceOptions.declared(), "within", "ignore_size"}
+from basketsql.words import counted
 
 
 @dataclass(frozen=True)
@@ -46,8 +50,10 @@ class Profile(Survey, Facts):
 
 
 def profile_of(sources: Sources, options: ProfileOptions) -> Profile:
-    with _site(options, None, None) as site:
-        loaded = load(site, sources, options)
+    with (
+        workspace() as folder,
+        _loading(folder / "result.duckdb" if sources.earlier else None, sources, options) as (site, loaded),
+    ):
         store_items(site.local, loaded.dataset, with_baskets=False)
         found = survey(site, loaded.dataset)
     return Profile(
@@ -61,15 +67,12 @@ def profile_of(sources: Sources, options: ProfileOptions) -> Profile:
 
 def build(file: Path, sources: Sources, options: MineOptions) -> None:
     began = time.perf_counter()
-    with _site(options, file, options.on_step) as site:
-        holds_baskets = site.steps.can.holds_baskets and not options.no_baskets
-        if isinstance(sources.data, Extracted):
-            loaded = restored(site.local, sources.data.run)
-        else:
-            loaded = load(site, sources, options, BASKET_ITEMS if holds_baskets else None)
+    holds_baskets = ABILITIES[choice.engine_name(options)].holds_baskets and not options.no_baskets
+    with _loading(file, sources, options, holds_baskets, options.on_step) as (site, loaded):
         dataset, lines = loaded.dataset, loaded.accounting
         store_items(site.local, dataset, holds_baskets)
-        within = dataset.basket_facts.get(WITHIN) if options.within else None
+        facts = [Field(name, "", column) for column, name in dataset.basket_facts.items()]
+        within = matching(facts, options.within)[-1:] if options.within else []
         if options.within and not within:
             raise InputError(f"--within: {options.within!r} is a fact about items, and varies within baskets.")
         mined = mine_baskets(site, dataset, options, options.on_level or (lambda level: None))
@@ -93,7 +96,7 @@ def build(file: Path, sources: Sources, options: MineOptions) -> None:
             sources_sha256=digest_of(sources.names),
             lines_repeated=mined.repeats,
             baskets=dataset.baskets.rows,
-            items=dataset.items.rows,
+            items=mined.items,
             itemsets=mined.itemsets,
             rules=mined.rules,
             min_count=mined.min_count,
@@ -119,7 +122,9 @@ def build(file: Path, sources: Sources, options: MineOptions) -> None:
             seconds=time.perf_counter() - began,
             finished_at=datetime.now(UTC).replace(tzinfo=None),
             is_tested=False,
-            within_column=within,
+            within_column=within[0].name if within else None,
+            within_stored=str(within[0].sql) if within else None,
+            last_item=dataset.items.rows,
             ignores_size=options.ignore_size,
         )
         if not options.no_shortlist:
@@ -140,13 +145,12 @@ def _tested(site: Site, dataset: Dataset, run: Run, mined: Mined) -> Run:
 
 def evaluate(store: Store, options: EvaluateOptions) -> Evaluation:
     """The earlier baskets are mined into a file of their own, so that nothing of the later ones can reach it."""
-    settings = store.run.options(MineOptions)
-    settings |= {name: getattr(store.resources, name) for name in ResourceOptions.declared()}
-    again = MineOptions(**{name: settings[name] for name in settings.keys() & REMINING})
+    settings = {name: value for name, value in store.run.options(MineOptions).items() if name in CARRIED}
+    again = MineOptions(**settings, memory_limit=store.resources.memory_limit, threads=store.resources.threads)
     with plain_failures(), workspace(store.engine.folder.parent) as folder:
         file = folder / "result.duckdb"
         split = set_aside(store, file, options.split)
-        build(file, Sources([], store.run.sources, "", Extracted(store.run)), again)
+        build(file, Sources([], store.run.sources, "", earlier=Earlier(store)), again)
         with closing(Store(file, store.resources)) as earlier:
             return backtest(earlier, split, options.limit)
 
@@ -156,7 +160,7 @@ def load_beside(store: Store, source: object, options: ReadingOptions) -> Loaded
     reading = SourceOptions(**{name: getattr(options, name) for name in ReadingOptions.declared()})
     sources = resolve(source)
     store.inputs += sources.files
-    with plain_failures(), workspace() as store.engine.folder:
+    with plain_failures(), store.working():
         return load(Site(store), sources, reading, facts=False)
 
 
@@ -176,6 +180,34 @@ def plain_failures() -> Iterator[None]:
         raise
     except OSError as error:
         raise OutputError(f"{error.filename or 'Can’t write'}: {error.strerror or error}.") from error
+
+
+@contextmanager
+def _loading(
+    file: Path | None,
+    sources: Sources,
+    options: ProfileOptions,
+    is_stored: bool = False,
+    on_step: Callable[[Step], None] | None = None,
+) -> Iterator[tuple[Site, Loaded]]:
+    """A result's baskets that gain nothing are copied as they are, unless `file` has them already.
+
+    Those that are not to be stored go to another file, since what is dropped from a database stays in its free blocks.
+    """
+    earlier = sources.earlier if sources.adds_nothing else None
+    copy = file and (file if is_stored else file.with_name("copy.duckdb"))
+    if earlier and copy and not copy.exists():
+        extract(earlier.store, copy, picked(earlier.store, earlier.pick), is_whole=not earlier.pick)
+    with _site(options, file, on_step) as site:
+        into = BASKET_ITEMS if is_stored else None
+        loaded = (
+            restored(site.local, earlier, None if is_stored else copy)
+            if earlier
+            else load(site, sources, options, into)
+        )
+        if sources.known:
+            loaded.notes.append(f"Left out {counted(sources.known, 'file')} that the result has already.")
+        yield site, loaded
 
 
 @contextmanager

@@ -38,6 +38,10 @@ def flag(name: str) -> str:
     return "--" + name.rstrip("_").replace("_", "-")
 
 
+def needs_extra(feature: str, extra: str) -> str:
+    return f"{feature} needs an extra. In basketsql's source folder, run: pip install '.[{extra}]'"
+
+
 def typed(option: str, *values: str) -> str:
     """An option as it would be typed in a shell, once for each value."""
     return " ".join(f"{option} {shlex.quote(value)}" for value in values)

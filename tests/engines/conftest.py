@@ -23,6 +23,9 @@ POSTGRES_TYPES = {
     "int64": "bigint",
     "double": "float8",
     "bool": "boolean",
+    "float": "float4",
+    "decimal128(9, 2)": "numeric(9, 2)",
+    "timestamp[us]": "timestamp",
     "date32[day]": "date",
     "list<item: string>": 'varchar[] COLLATE "any_case"',
     "list<item: int64>": "bigint[]",
@@ -140,11 +143,20 @@ def spark(java, tmp_path_factory):
         "spark.ui.enabled": "false",
         "spark.ui.showConsoleProgress": "false",
         "spark.sql.warehouse.dir": str(tmp_path_factory.mktemp("warehouse")),
+        "spark.plugins": "org.apache.spark.sql.connect.SparkConnectPlugin",
+        "spark.connect.grpc.binding.address": "127.0.0.1",
+        "spark.connect.grpc.binding.port": str(free_port()),
     }
     session = SparkSession.builder.master("local[2]").config(map=settings).getOrCreate()
     session.sparkContext.setLogLevel("OFF")
     yield session
     session.stop()
+
+
+@pytest.fixture
+def connect_url(spark):
+    """The same Spark is a Connect server too."""
+    return f"sc://127.0.0.1:{spark.conf.get('spark.connect.grpc.binding.port')}"
 
 
 @pytest.fixture(params=["duckdb", "postgres", "streamed", "spark"])

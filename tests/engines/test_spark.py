@@ -1,9 +1,12 @@
 import signal
+import subprocess
+import sys
 import threading
 import time
 from fractions import Fraction
 from pathlib import Path
 
+import duckdb
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
@@ -37,7 +40,7 @@ def test_the_session_is_left_as_it_was(spark, long, tmp_path):
     before = (spark.conf.getAll, spark.catalog.listTables())
     assert basketsql.mine(frame, min_count=2, scratch=f"file://{tmp_path}").run.itemsets == 9
     with pytest.raises(InputError, match="--where failed on Spark"):
-        basketsql.mine(frame, where="nonsense(item)", scratch=tmp_path)
+        basketsql.mine(frame, where="CAST(item AS INT) > 0", scratch=tmp_path)
     assert (spark.conf.getAll, spark.catalog.listTables()) == before
     assert frame.storageLevel.useMemory
     assert list(tmp_path.iterdir()) == []
@@ -127,7 +130,7 @@ def test_a_basket_on_each_line_of_text_is_refused(spark):
 
 @pytest.mark.parametrize("plan", ["lists", "bitmaps"])
 def test_no_statement_gathers_the_baskets_in_one_partition(spark, plan):
-    from basketsql.engines.spark.cluster import Spark
+    from basketsql.engines.spark.classic import Classic as Spark
 
     plans, create = [], Spark.create
 
@@ -140,3 +143,50 @@ def test_no_statement_gathers_the_baskets_in_one_partition(spark, plan):
         basketsql.mine(spark.createDataFrame(pa.table({"items": [list("abc")] * 2})), min_count=1, plan=plan)
     assert len(plans) >= 5
     assert [plan for plan in plans if "SinglePartition" in plan or "Cartesian" in plan] == []
+
+
+@pytest.mark.parametrize("key", ["UUID", "BLOB"])
+def test_keys_of_bytes_and_times_in_nanoseconds(spark, long, key):
+    start = "00000000-0000-0000-0000-00000000000" if key == "UUID" else r"\x00\x0"
+    lines = pa.table(long(BASKETS))
+    columns = f"('{start}' || basket)::{key} AS basket, item, ('2026-01-01 10:0' || basket)::TIMESTAMP_NS AS sold"
+    duckdb.from_arrow(lines).select(columns).write_parquet("lines.parquet")
+    for engine in ("duckdb", "spark"):
+        result = basketsql.mine(
+            "lines.parquet",
+            engine=engine,
+            where="sold < '2026-01-01 10:04'",
+            min_count=2,
+            max_size=2,
+            no_shortlist=True,
+        )
+        assert oracle.stored_itemsets(result) == oracle.itemsets(BASKETS[:4], 2, 2)
+
+
+def test_spark_connect(connect_url, data):
+    script = """
+import sys, basketsql, pyarrow
+from pyspark.sql import SparkSession
+
+session = SparkSession.builder.remote(sys.argv[1]).config("spark.sql.shuffle.partitions", 2).getOrCreate()
+lines = [(n, item.strip()) for n, line in enumerate(open(sys.argv[2])) for item in line.split(",")]
+frame = session.createDataFrame(pyarrow.table(list(zip(*lines)), names=["basket", "item"])).cache()
+before = session.conf.getAll, session.catalog.listTables()
+basketsql.mine(frame, min_support=0.001, where="basket / 2 >= 0", output="connect.duckdb").close()
+assert (session.conf.getAll, session.catalog.listTables()) == before and frame.storageLevel.useMemory
+try:
+    basketsql.mine(sys.argv[2], engine="spark")
+except basketsql.UsageError as error:
+    print(error)
+"""
+    groceries = data / "real/groceries.csv"
+    done = subprocess.run([sys.executable, "-c", script, connect_url, groceries], capture_output=True, text=True)
+    assert "does not see this machine's files" in done.stdout, done.stderr
+    shortlist = "SELECT antecedent, consequent, support_count, round(adjusted_lift, 6) FROM shortlist ORDER BY rank"
+    with basketsql.open("connect.duckdb") as result:
+        assert (result.run.itemsets, result.run.engine) == (13492, "spark")
+        assert (
+            result.sql(shortlist).fetchall()
+            == basketsql.mine(groceries, min_support=0.001).sql(shortlist).fetchall()
+            != []
+        )

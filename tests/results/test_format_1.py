@@ -105,6 +105,15 @@ def rounded(value):
     return pytest.approx(value) if isinstance(value, float) else value
 
 
+@pytest.mark.parametrize("kind", ["values", "filters", "onehot"], indirect=True)
+def test_it_can_be_mined_again_but_not_added_to(kind):
+    with basketsql.open("old.duckdb") as old:
+        assert oracle.stored_rules(basketsql.mine("old.duckdb")) == oracle.stored_rules(old)
+        assert old.publish("company.duckdb")["rules"] == old.run.rules
+    with pytest.raises(basketsql.InputError, match="Nothing can be added"):
+        basketsql.mine(["old.duckdb", "source.csv"])
+
+
 def test_mine_may_replace_it(kind):
     with basketsql.mine("source.csv", output="old.duckdb", **MINED_WITH[kind]) as result:
         assert result.run.format_version == 2

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from basketsql.analysis import condensed, typed
 from basketsql.analysis.listing import ItemsetListing, RuleListing, among, listing_of
 from basketsql.analysis.testing import need_evidence
-from basketsql.errors import UsageError
+from basketsql.errors import InputError, UsageError
 from basketsql.options.asking import (
     TOTAL,
     BundleOptions,
@@ -14,8 +14,8 @@ from basketsql.options.asking import (
     RuleChoice,
     RuleListingOptions,
 )
-from basketsql.sqltext import Name, Query, Relation, Table, query, select
-from basketsql.store.dataset import LATTICE
+from basketsql.sqltext import Name, Query, Relation, Table, phrase, query, select
+from basketsql.store.dataset import BASKET_ITEMS, LATTICE
 from basketsql.store.items import Found, item_filters
 from basketsql.store.measures import EVIDENCE, ITEMSETS, MEASURES, RULE_ID, RULE_KEYS, RULES, TESTS, VALUE
 from basketsql.store.read import Store
@@ -74,6 +74,18 @@ def bundle_listing(store: Store, options: BundleOptions) -> ItemsetListing:
     filters = item_filters(store, options)
     _remark(store, options, "rule", filters.with_, store.run.why_no_rules)
     return listing_of(store, Table("bundles"), Name("items"), filters, options, "bundle")
+
+
+def picked(store: Store, where: str | None) -> Query:
+    """The stored baskets that pass a condition on the view `baskets`."""
+    if where is None:
+        return select(BASKET_ITEMS)
+    known = store.relation(select(Table("baskets"))).columns
+    with typed.blamed_on_where(where, known):
+        keys = store.make(select(Table("baskets"), ["basket"], typed.condition(store, where, known).sql))
+    if not keys.rows:
+        raise InputError(f"--where: none of the {counted(store.run.baskets, 'stored basket')} passes.")
+    return select(BASKET_ITEMS, where=phrase("$key IN (SELECT basket FROM $keys)", key=store.basket_key, keys=keys))
 
 
 def across(store: Store, rules: Relation, name: str, itemsets: Table = LATTICE) -> Query:

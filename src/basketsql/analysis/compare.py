@@ -11,7 +11,7 @@ from basketsql.mining.evidence import itemsets_of
 from basketsql.mining.weighing import Scales
 from basketsql.options.asking import ALPHA, CompareOptions
 from basketsql.sqltext import Name, Query, Raw, Table, aliased, expression, phrase, query, row_count, select
-from basketsql.store.dataset import BASKET_ITEMS, CUSTOMER, WITHIN
+from basketsql.store.dataset import BASKET_ITEMS, CUSTOMER
 from basketsql.store.items import item_filters
 from basketsql.store.read import Store
 from basketsql.words import counted
@@ -91,11 +91,11 @@ def _valued(store: Store, text: str | None, option: str) -> Table:
 def _tested(store: Store, chosen: Table, groups: Table, options: CompareOptions) -> tuple[Table, int, int]:
     """The rows to list, the number of tests, and the number of pairs that can't be compared."""
     run = store.run
-    within = Name(WITHIN) if run.within_column else 0
+    within = Name(run.within_stored) if run.within_stored else 0
     (strata,) = store.row(select(BASKET_ITEMS, [phrase("count(DISTINCT $within) + 1", within=within)]))
     facts = {"customer": Name(CUSTOMER) if run.customer_column else None, "within": within, "basket": store.basket_key}
     places = store.make(query("analysis/compare:places", chosen=chosen, groups=groups, strata=strata, **facts))
-    scales = Scales(Site(store), places, replace(run, baskets=places.rows, within_column=WITHIN))
+    scales = Scales(Site(store), places, replace(run, baskets=places.rows, within_stored="place"))
     pairs, parts, span = store.make(query("analysis/compare:pairs")), scales.parts, 1000 * strata
     (bands,) = store.row(select(parts, [phrase("count(DISTINCT (place % $strata, less_one))", strata=strata)]))
     if pairs.rows * groups.rows * bands > MOST_TABLES:

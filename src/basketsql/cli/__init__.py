@@ -9,7 +9,7 @@ from typing import NoReturn
 import click
 
 from basketsql import BasketsqlError, BudgetError, EngineError
-from basketsql.cli import evaluate, explain, interrupts, listings, mine, profile, score
+from basketsql.cli import evaluate, explain, handing, interrupts, listings, mine, profile, score
 from basketsql.store.replace import watch_writes
 from basketsql.words import visible
 
@@ -26,7 +26,8 @@ COMMANDS = (
     listings.compare,
     explain.explain,
     listings.sql,
-    listings.report,
+    handing.report,
+    handing.publish,
 )
 
 

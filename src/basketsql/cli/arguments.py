@@ -57,6 +57,11 @@ def output_options(command: F) -> F:
     return single("--format", type=click.Choice(["table", "csv", "json"]), help=formats)(command)
 
 
+def summary_option(command: F) -> F:
+    help = "json prints the summary as one object on standard output, in place of the tables."
+    return single("--format", type=click.Choice(["table", "json"]), help=help)(command)
+
+
 def result_argument(command: Callable[..., None]) -> Callable[..., None]:
     """RESULT, and the options that `opened` opens it with."""
 

@@ -1,10 +1,9 @@
-"""The commands that list a result's rows, and `report`."""
+"""The commands that list a result's rows."""
 
 import re
 import sys
 from collections.abc import Callable
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 import click
@@ -227,23 +226,3 @@ def sql(path: str, query: str, limit: int | None, format: str | None, output: st
             printing.print_table([table.column(name, cells) for name, cells in values.items()], total, "row")
         else:
             out.export(result, relation if limit is None else relation.limit(limit))
-
-
-@click.command(short_help="Make a web page that can be mailed.")
-@result_argument
-@single("-o", "--output", metavar="FILE", help="Default: NAME.report.html, after the result.")
-@options_of(asking.ReportOptions)
-def report(path: str, output: str | None, **options: Any) -> None:
-    """Make one HTML page for people who don't write SQL: the shortlist in plain words, an item search, charts
-    and a table of rules.
-
-    The page works offline and stays under 5 MB. It holds item names and counts, but no baskets, paths or queries.
-
-    \b
-    Example:
-      basketsql report orders.rules.duckdb -o report.html --title 'Spring range review'
-    """
-    output = output or f"{Path(path).stem.removesuffix('.rules')}.report.html"
-    with opened(path) as result:
-        result.report(output, **options)
-    say(f"Wrote {output}. Open it in a browser, or mail it; it holds no baskets.")

@@ -1,5 +1,6 @@
 """`basketsql mine`."""
 
+import json
 import shlex
 from collections.abc import Iterator
 from pathlib import Path
@@ -8,10 +9,10 @@ from typing import Any
 import click
 
 import basketsql
-from basketsql.cli.arguments import options_of, single
+from basketsql.cli.arguments import options_of, single, summary_option
 from basketsql.cli.printing import marking, page, paged, print_bundles, print_rules, say
 from basketsql.cli.progress import progress
-from basketsql.cli.summary import accounting_line, fact_lines, source_line
+from basketsql.cli.summary import accounting_line, as_json, fact_lines, source_line
 from basketsql.options.running import MineOptions
 from basketsql.words import counted, percent
 
@@ -23,20 +24,28 @@ NOTHING_STANDS = "No rule stands up to the tests, so these are the top rules by 
 @click.argument("sources", nargs=-1, metavar="SOURCE...")
 @single("-o", "--output", metavar="RESULT", help="Default: NAME.rules.duckdb, after the first source.")
 @options_of(MineOptions)
+@summary_option
 @click.option("-q", "--quiet", is_flag=True, help="Print nothing but errors.")
-def mine(sources: tuple[str, ...], output: str | None, quiet: bool, **options: Any) -> None:
+def mine(sources: tuple[str, ...], output: str | None, format: str | None, quiet: bool, **options: Any) -> None:
     """Read baskets, mine them, store the result, and print the top bundles of items that sell together.
 
-    SOURCE is a file, a folder, a glob, a postgresql:// URL, or - for standard input.
+    SOURCE is a file, a folder, a glob, a postgresql:// URL, or - for standard input. It may also be a result, whose
+    baskets are then mined again, with those of any other sources.
 
     \b
-    Example:
+    Examples:
       basketsql mine orders.csv --basket order_id --item product --min-support 0.5%
+      basketsql mine orders.rules.duckdb today.csv -o orders.rules.duckdb
     """
     with progress(not quiet) as callbacks:
         result = basketsql.mine(list(sources), output=output or True, **callbacks, **options)
     with result:
-        if quiet:
+        if format == "json":
+            counts = "SELECT (SELECT count(*) FROM shortlist), (SELECT count(*) FROM bundles)"
+            kept, groups = result.sql(counts).fetchall()[0] if result.run.is_tested else (None, None)
+            more = {"settings": json.loads(result.run.settings), "shortlist": kept, "bundles": groups}
+            click.echo(as_json(result.run, result=result.path, **more))
+        if quiet or format == "json":
             return
         assert result.path
         say(*_summary(result.run, result.path), "")

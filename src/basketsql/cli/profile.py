@@ -8,9 +8,9 @@ import click
 
 import basketsql
 from basketsql import Profile
-from basketsql.cli.arguments import options_of
+from basketsql.cli.arguments import options_of, summary_option
 from basketsql.cli.progress import waiting
-from basketsql.cli.summary import accounting_line, fact_lines, source_line
+from basketsql.cli.summary import accounting_line, as_json, fact_lines, source_line
 from basketsql.options.running import ProfileOptions
 from basketsql.words import counted, percent, visible
 
@@ -20,7 +20,8 @@ _EIGHTHS = " ▏▎▍▌▋▊▉"
 @click.command(short_help="Show what is in the data, and what each support would yield.")
 @click.argument("sources", nargs=-1, metavar="SOURCE...")
 @options_of(ProfileOptions)
-def profile(sources: tuple[str, ...], **options: Any) -> None:
+@summary_option
+def profile(sources: tuple[str, ...], format: str | None, **options: Any) -> None:
     """Show how a source is read, what is in it, and what each support would yield. Writes nothing.
 
     \b
@@ -29,6 +30,10 @@ def profile(sources: tuple[str, ...], **options: Any) -> None:
     """
     with waiting("Reading"):
         found = basketsql.profile(list(sources), **options)
+    if format == "json":
+        supports = [dict(zip(("support", "min_count", "items", "pairs"), row, strict=True)) for row in found.supports]
+        click.echo(as_json(found, supports=supports, commonest=dict(found.commonest)))
+        return
     for section in (_overview, _sizes, _commonest, _supports):
         for line in section(found):
             click.echo(visible(line))

@@ -1,10 +1,16 @@
 """The lines that say what was read, for `mine` and `profile`."""
 
+import json
 from collections.abc import Iterator
+from dataclasses import asdict
 from pathlib import Path
 
 from basketsql import Profile, Run
 from basketsql.words import counted
+
+
+def as_json(summary: Run | Profile, **more: object) -> str:
+    return json.dumps(asdict(summary) | more, default=str, indent=2)
 
 
 def source_line(sources: list[str], chosen: str) -> str:

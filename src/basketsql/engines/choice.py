@@ -9,7 +9,7 @@ from basketsql.engines.postgres.address import Address, is_address
 from basketsql.engines.site import Warehouse
 from basketsql.errors import UsageError
 from basketsql.options.running import ProfileOptions
-from basketsql.words import flag
+from basketsql.words import flag, needs_extra
 
 
 def engine_name(options: ProfileOptions) -> str:
@@ -49,10 +49,10 @@ def start(options: ProfileOptions, folder: Path) -> Warehouse | None:
         return Postgres(address)
     if engine_name(options) == "spark":
         if not all(map(find_spec, ("pyspark", "pyarrow", "pandas"))):
-            raise UsageError("Spark needs an extra: pip install 'basketsql[spark]'")
-        from basketsql.engines.spark.cluster import Spark
+            raise UsageError(needs_extra("Spark", "spark"))
+        from basketsql.engines.spark.sessions import engine_for
 
         frame: Any = options.source
         session = frame.sparkSession if is_spark_frame(frame) else None
-        return Spark(session, scratch_url(options) or f"file:{folder}", is_shared=bool(options.scratch))
+        return engine_for(session, scratch_url(options) or f"file:{folder}", is_shared=bool(options.scratch))
     return None

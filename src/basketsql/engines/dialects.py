@@ -7,6 +7,7 @@ from typing import Any
 import sqlglot
 from sqlglot import exp
 
+from basketsql.engines.faithful import Faithful, Spelling
 from basketsql.sqltext import Dialect, with_holes_as
 
 Rewrites = Mapping[type[exp.Expr], Callable[[Any], exp.Expr | None]]
@@ -19,7 +20,7 @@ class Translated(Dialect):
     in_files: Rewrites
     """For the files under sql/, before their holes are filled."""
 
-    in_filters: Rewrites
+    in_filters: Spelling
     """For a user's --where, which is DuckDB's SQL on every engine."""
 
     def translated(self, template: str) -> str:
@@ -27,9 +28,11 @@ class Translated(Dialect):
         return re.sub(r"\b__(\w+?)__\b", r"$\1", self._spelled(rewritten(tree, self.in_files), pretty=True))
 
     def generated(self, typed: Any) -> str:
-        return self._spelled(rewritten(typed, self.in_filters), pretty=False)
+        return self._spelled(Faithful(self.in_filters, self._spelled).of(typed))
 
-    def _spelled(self, tree: exp.Expr, pretty: bool) -> str:
+    def _spelled(self, tree: exp.Expr, pretty: bool = False) -> str:
+        if tree.is_string:
+            return self.string(tree.name)
         for literal in [literal for literal in tree.find_all(exp.Literal) if literal.is_string]:
             if "\\" in literal.name or not literal.name.isprintable():
                 literal.replace(exp.Var(this=self.string(literal.name)))
@@ -69,12 +72,6 @@ def signed(node: exp.DataType) -> exp.Expr | None:
 def every_column(node: exp.Star) -> exp.Expr:
     """EXCLUDE only saves DuckDB some work."""
     return exp.Star()
-
-
-def plain_backslashes(node: exp.Like | exp.ILike) -> None:
-    """In DuckDB's patterns, a backslash escapes nothing unless ESCAPE says so."""
-    if not isinstance(node.parent, exp.Escape):
-        node.set("expression", call("REPLACE", node.expression, text("\\"), text("\\\\")))
 
 
 def anchored(pattern: exp.Expr, end: str) -> exp.Expr:

@@ -23,7 +23,7 @@ def weigh(
 ) -> list[str]:
     """`keep` makes the tables `bundle_ids` and `evidence`. Returns what the user should know."""
     local, scales, depth = site.local, Scales(site, baskets, run), measures.depth
-    rules = select(query("views/rule_keys"), where=phrase("consequent_id <= $items", items=run.items))
+    rules = select(query("views/rule_keys"), where=phrase("consequent_id <= $items", items=run.last_item))
     tests = local.make(query("evidence/1_chance:tests", rules=rules, subsets=subsets))
     tables = query(
         "evidence/1_chance:tables", rules=rules, tests=tests, baskets=run.baskets, bars=_bars(site, run, depth)
@@ -54,7 +54,9 @@ def weigh(
 
 
 def verdicts(rules: Relation, evidence: Table, run: Run, log_alpha: float) -> Query:
-    return query("evidence/4_shortlist:verdicts", rules=rules, evidence=evidence, items=run.items, log_alpha=log_alpha)
+    return query(
+        "evidence/4_shortlist:verdicts", rules=rules, evidence=evidence, items=run.last_item, log_alpha=log_alpha
+    )
 
 
 def passed(judged: Relation) -> Query:

@@ -22,6 +22,7 @@ from basketsql.store.write import store_lattice, store_supports
 
 @dataclass(frozen=True)
 class Mined:
+    items: int
     repeats: int
     min_count: int
     max_size: int | None
@@ -91,7 +92,8 @@ def mine_baskets(site: Site, dataset: Dataset, options: MiningOptions, on_level:
         )
         for one in lattice.levels
     ]
-    return Mined(shape.repeats, lattice.min_count, max_size, filters, levels, itemsets, rules, notes, advice, subsets)
+    counts = (baskets.item_counts.rows, shape.repeats)
+    return Mined(*counts, lattice.min_count, max_size, filters, levels, itemsets, rules, notes, advice, subsets)
 
 
 def _recount(site: Site, lattice: Lattice, baskets: Baskets) -> None:

@@ -49,7 +49,9 @@ def survey(site: Site, dataset: Dataset) -> Survey:
         commonest = local.fetch(query("planning/items:named_counts", counts=top))
         job = Job(site, baskets, items, 1, full_budget(MiningOptions()), local.engine.memory)
         notes = observations(site, baskets, shape)
-        return Survey(shape.repeats, baskets.count, items, shape.sizes, commonest, *_supports(job), notes)
+        return Survey(
+            shape.repeats, baskets.count, baskets.item_counts.rows, shape.sizes, commonest, *_supports(job), notes
+        )
 
 
 def _supports(job: Job) -> tuple[list[Row], bool]:

@@ -7,7 +7,7 @@ from itertools import accumulate
 from basketsql import count
 from basketsql.engines.site import Site
 from basketsql.sqltext import Name, Query, Relation, Table, aliased, expression, phrase, query, select
-from basketsql.store.dataset import CUSTOMER, WITHIN
+from basketsql.store.dataset import CUSTOMER
 from basketsql.store.schema import Run
 
 SHARED_SHARE, SHARED_TIMES = 0.02, 10
@@ -111,4 +111,4 @@ class Scales:
 
     @property
     def _within(self) -> object:
-        return Name(WITHIN, "baskets") if self.run.within_column else 0
+        return Name(self.run.within_stored, "baskets") if self.run.within_stored else 0

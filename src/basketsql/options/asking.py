@@ -15,6 +15,7 @@ from basketsql.thresholds import Number
 
 ALPHA = Fraction(1, 20)
 TOTAL = "total_rows"
+SCHEMA = "basketsql"
 SUGGESTIONS = 5
 REPORT_TITLE = "What sells together"
 REPORT_RULES = 4000
@@ -194,6 +195,23 @@ class ExplainOptions(Options):
             raise UsageError("--sql goes with no other option than --level.")
         if self.limit is not None and self.level is None:
             raise UsageError("--limit goes with --level.")
+
+
+@dataclass(repr=False, eq=False)
+class PublishOptions(Options):
+    to: kinds.File = Option("A DuckDB file, or a postgresql:// URL.", "FILE|URL", kinds.path)
+    _: KW_ONLY
+    schema: kinds.Word = Option(f"Default: {SCHEMA}.", "NAME", kinds.text("", "").check, SCHEMA)
+    limit: Count = kinds.count("N", f"Suggestions for each item. Default: {SUGGESTIONS}.")
+    on_note: Option[Callable[[str], None] | None, Callable[[str], None] | None] = kinds.python(
+        "Called with each remark, in place of a warning."
+    )
+
+    def __post_init__(self) -> None:
+        if not self.to:
+            raise UsageError("Say where to publish, with --to FILE.duckdb or --to postgresql://...")
+        if len(self.schema.encode()) > 63:
+            raise UsageError("--schema is a name of at most 63 bytes.")
 
 
 @dataclass(repr=False, eq=False)

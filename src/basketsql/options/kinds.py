@@ -69,6 +69,9 @@ Switch = Option[bool, bool]
 class Options:
     """It has no repr, since a URL may hold a password."""
 
+    named = frozenset[str]()
+    """The options that a call spelled out, even with their default values."""
+
     def __post_init__(self) -> None:
         """Subclasses refuse options that clash."""
 
@@ -193,7 +196,9 @@ def _signed(body: Callable[..., Any], kind: Any, own: int) -> Any:
     def call(*arguments: Any, **options: Any) -> Any:
         for name in options.keys() - declared.keys():
             raise UsageError(f"There is no option {name!r}.{nearest(name, declared)}")
-        return body(*arguments[:own], kind(*arguments[own:], **options))
+        chosen = kind(*arguments[own:], **options)
+        chosen.named = frozenset(name for name, value in options.items() if _is_set(value))
+        return body(*arguments[:own], chosen)
 
     taken = [each.replace(annotation=get_args(each.annotation)[0]) for each in _parameters(kind)]
     vars(call)["__signature__"] = written.replace(parameters=[*list(written.parameters.values())[:own], *taken])
@@ -201,6 +206,10 @@ def _signed(body: Callable[..., Any], kind: Any, own: int) -> Any:
     described = "\n".join(f"{each.name}: {declared[each.name].help}" for each in taken)
     call.__doc__ = f"{inspect.getdoc(body)}\n\nArgs:\n{textwrap.indent(described, '    ')}"
     return call
+
+
+def _is_set(value: object) -> bool:
+    return value is not None and value is not False and not (isinstance(value, tuple | list) and not value)
 
 
 def _parameters(kind: type) -> Iterable[inspect.Parameter]:

@@ -93,7 +93,8 @@ class EngineOptions(ResourceOptions):
 @dataclass(repr=False, eq=False)
 class ProfileOptions(EngineOptions, SourceOptions):
     source: Option[object, object] = kinds.python(
-        "A path, a glob, a folder, a postgresql:// URL, a frame, a relation, or a list of baskets."
+        "A path, a glob, a folder, a postgresql:// URL, a frame, a relation, a cursor, an Arrow stream or a list of "
+        "baskets. Or a stored result, alone or in a list with what to add to it."
     )
 
 
@@ -117,4 +118,4 @@ class MineOptions(MiningOptions, ProfileOptions):
         if self.no_rules:
             self.refuse("--no-rules, which leaves no rule to test", "within", "ignore_size")
         if self.within:
-            self.keep = [self.within, *self.keep]
+            self.keep = [*self.keep, self.within]

@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 
 from basketsql.engines.steps import Local
-from basketsql.sources.fields import clean, value
+from basketsql.sources.fields import TEXT, clean, value
 from basketsql.sources.lines import Shape
 from basketsql.sources.notes import Notes, private
-from basketsql.sqltext import Name, Table, phrase, query
+from basketsql.sqltext import Name, Query, Table, phrase, query
 from basketsql.words import counted
 
 _COUNT = r"^\d+ ?[×x] (\pL|\d+[^\d ])"
@@ -15,7 +15,6 @@ _COUNT = r"^\d+ ?[×x] (\pL|\d+[^\d ])"
 @dataclass(frozen=True)
 class Dictionary:
     items: Table
-    spellings: Table
     ids: Table
     """spelling and item_id."""
 
@@ -23,8 +22,10 @@ class Dictionary:
 
 
 def build_dictionary(steps: Local, tally: Table, shape: Shape, item_case: str) -> Dictionary:
-    """From a table of verdict, spelling, lines and perhaps label."""
-    labelled, numeric, notes = shape.label is not None, shape.item.is_integer, Notes()
+    """From a table of verdict, spelling, bought and perhaps label."""
+    labelled, notes = shape.label is not None, Notes()
+    # Stored spellings may be text, though the new ones are numbers.
+    numeric = shape.item.is_integer and dict(steps.engine.columns(f"FROM {steps.render(tally)}"))["spelling"] != TEXT
     item_case = "keep" if numeric else item_case
     text = value("text", value=Name("spelling")) if numeric else clean(Name("spelling"))
     if not numeric and steps.row(query("load/dictionary:all_counted", tally=tally, text=text, count=_COUNT))[0]:
@@ -44,10 +45,15 @@ def build_dictionary(steps: Local, tally: Table, shape: Shape, item_case: str) -
         named = query("load/dictionary:item_labels", codes=codes, items=named)
     items = steps.make(query("load/dictionary:item_names", items=named), "items")
     identity = value("identity", text=Name("code", "items"), item_case=item_case)
-    spellings = steps.make(query("load/dictionary:spellings", codes=codes, items=items, identity=identity))
+    ids = steps.make(query("load/dictionary:ids", codes=codes, items=items, identity=identity))
     if not numeric:
         _note_letter_case(steps, codes, notes)
-    return Dictionary(items, spellings, steps.make(query("load/dictionary:ids", spellings=spellings)), notes)
+    return Dictionary(items, ids, notes)
+
+
+def spellings_of(tally: Table, ids: Table, shape: Shape) -> Query:
+    label = value("text", value=Name("label", "tally") if shape.label else None)
+    return query("load/dictionary:spellings", tally=tally, ids=ids, label=label)
 
 
 def _note_letter_case(steps: Local, codes: Table, notes: Notes) -> None:

@@ -15,6 +15,9 @@ class UserSql(Sql):
     columns: Mapping[tuple[str, str], object] = field(default_factory=dict, compare=False)
     """What to put in place of each of its `uses`."""
 
+    types: Mapping[tuple[str, str], str] = field(default_factory=dict, compare=False)
+    """Of those, where it is to be translated."""
+
     @property
     def uses(self) -> list[tuple[str, str]]:
         """Each column with what it is used as: number, date, flag, text or any."""
@@ -29,8 +32,14 @@ class UserSql(Sql):
 
         return all(isinstance(node, PLAIN) for node in parse_typed(self.typed, self.option).walk())
 
+    @property
+    def has_window(self) -> bool:
+        from basketsql.sources.parsing import has_window, parse_typed
+
+        return has_window(parse_typed(self.typed, self.option))
+
     def text(self, dialect: Dialect, indent: str) -> str:
         from basketsql.sources.parsing import parse_typed, with_columns
 
         columns = {use: render(column, dialect, indent) for use, column in self.columns.items()}
-        return dialect.generated(with_columns(parse_typed(self.typed, self.option), columns))
+        return dialect.generated(with_columns(parse_typed(self.typed, self.option), columns, self.types))

@@ -1,5 +1,6 @@
 """Shapes rows into lines, counts their spellings and accounts for each. The SQL runs on any engine."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -9,7 +10,10 @@ from basketsql.errors import InputError
 from basketsql.sources.expressions import UserSql
 from basketsql.sources.facts import Fact
 from basketsql.sources.fields import Field
+from basketsql.sources.notes import Notes
 from basketsql.sqltext import Name, Query, Relation, aliased, any_of, commas, phrase, query
+from basketsql.store.dataset import Dataset
+from basketsql.store.schema import Run
 from basketsql.words import counted
 
 REASONS = {2: "filtered", 3: "no key", 4: "unmatched", 5: "no item", 6: "returned", 7: "skipped"}
@@ -26,6 +30,17 @@ class Accounting:
     lines_used: int
     dropped: dict[str, int]
     """Only the reasons that occurred."""
+
+
+@dataclass(frozen=True)
+class Loaded:
+    dataset: Dataset
+    accounting: Accounting
+    layout: str
+    chosen: str
+    """What was recognised or given, for the summary."""
+
+    notes: Notes
 
 
 @dataclass(frozen=True)
@@ -73,6 +88,11 @@ class Shape:
         return ["verdict", "spelling", *(["label"] if self.label else [])]
 
     @property
+    def columns(self) -> list[str]:
+        """Of a line in the long layout."""
+        return [*self.key_columns, *self.tallied_by, *self.kept_by_line, *(fact.column for fact in self.facts)]
+
+    @property
     def key_columns(self) -> tuple[str, ...]:
         return tuple(f"key_{number}" for number in range(1, len(self.keys) + 1))
 
@@ -105,9 +125,15 @@ def shape_lines(source: Relation, shape: Shape) -> Query:
 def tally_of(shaped: Relation, shape: Shape) -> Query:
     """The lines of each verdict, spelling and label: all that the dictionary and the accounting need."""
     groups = [Name(name) for name in shape.tallied_by]
-    lows = [aliased(fact.lowest(Name(fact.column)), f"{fact.column}_low") for fact in shape.facts_kept]
-    highs = [aliased(fact.highest(Name(fact.column)), f"{fact.column}_high") for fact in shape.facts_kept]
-    return query("load/shaped:tally", shaped=shaped, columns=commas([*groups, *lows, *highs]), groups=commas(groups))
+
+    def bought(value: object) -> object:
+        unless_returned = phrase("CASE WHEN quantity <= 0 THEN NULL ELSE $value END", value=value)
+        return value if shape.quantity is None else unless_returned
+
+    lows = [aliased(fact.lowest(bought(Name(fact.column))), f"{fact.column}_low") for fact in shape.facts_kept]
+    highs = [aliased(fact.highest(bought(Name(fact.column))), f"{fact.column}_high") for fact in shape.facts_kept]
+    columns = {"columns": commas([*groups, *lows, *highs]), "bought": phrase("count($line)", line=bought(1))}
+    return query("load/shaped:tally", shaped=shaped, groups=commas(groups), **columns)
 
 
 def are_scattered(steps: Steps, shaped: Relation, shape: Shape, lines: int) -> bool:
@@ -118,14 +144,22 @@ def are_scattered(steps: Steps, shaped: Relation, shape: Shape, lines: int) -> b
     return bool(steps.row(query("load/shaped:scattered", shaped=shaped, keys=keys))[0])
 
 
+def verdicts_of(run: Run) -> list[Row]:
+    """Those of a result's lines, before returns were netted."""
+    dropped = [(verdict, run.dropped.get(reason, 0)) for verdict, reason in REASONS.items() if verdict != RETURNED]
+    return [(0, run.lines_used + run.lines_returned), *dropped]
+
+
 def account(verdicts: Sequence[Row]) -> Accounting:
-    """From each verdict's count. It is an error if no line holds an item."""
-    counts = {verdict: int(count) for verdict, count in verdicts}
+    """From counts of verdicts, which are added up. It is an error if no line holds an item."""
+    counts = Counter[int]()
+    for verdict, count in verdicts:
+        counts[verdict] += int(count)
     dropped = {reason: counts[verdict] for verdict, reason in REASONS.items() if counts.get(verdict)}
     read = sum(counts.values())
     if not read:
         raise InputError("There are no baskets: the source has no rows of data.")
-    if 0 not in counts:
+    if not counts[0]:
         fates = {**dropped, **({"empty": counts[1]} if 1 in counts else {})}
         reasons = ", ".join(f"{count:,} {reason}" for reason, count in fates.items())
         raise InputError(f"There are no baskets: of {counted(read, 'line')}, none can be used ({reasons}).")

@@ -6,17 +6,26 @@ Lines are shaped, tallied and grouped where they are. Only their distinct spelli
 import shutil
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass
 from pathlib import Path
 
 from basketsql.engines.site import Site
 from basketsql.errors import EngineError, InputError
 from basketsql.options.reading import SourceOptions
 from basketsql.sources import returns
-from basketsql.sources.dictionary import build_dictionary
+from basketsql.sources.dictionary import build_dictionary, spellings_of
 from basketsql.sources.facts import settle, varying
 from basketsql.sources.keys import check_intact
-from basketsql.sources.lines import RETURNED, SKIPPED, Accounting, Shape, account, are_scattered, shape_lines, tally_of
+from basketsql.sources.lines import (
+    RETURNED,
+    SKIPPED,
+    Loaded,
+    Shape,
+    account,
+    are_scattered,
+    shape_lines,
+    tally_of,
+    verdicts_of,
+)
 from basketsql.sources.locate import Sources, digest, kind_by_name
 from basketsql.sources.lookup import open_lookups
 from basketsql.sources.naming import InWarehouse
@@ -25,30 +34,22 @@ from basketsql.sources.parts import Part
 from basketsql.sources.readers.opening import open_parts
 from basketsql.sources.readers.warehouse import named_part
 from basketsql.sources.selection import Selection
+from basketsql.sources.stored import check_keys, with_stored
 from basketsql.sqltext import Name, Query, Relation, Table, aliased, commas, phrase, query, render, select
 from basketsql.store.dataset import DATE, RETURNED_LINES, Dataset, grouped, of_each_line
-
-
-@dataclass(frozen=True)
-class Loaded:
-    dataset: Dataset
-    accounting: Accounting
-    layout: str
-    chosen: str
-    """What was recognised or given, for the summary."""
-
-    notes: Notes
 
 
 def load(site: Site, sources: Sources, options: SourceOptions, into: Table | None = None, facts: bool = True) -> Loaded:
     """Baskets that go `into` the result keep what adding lines to them needs. Without `facts`, none is recognised."""
     local, there = site.local, site.steps
-    notes = Notes()
+    notes, earlier = Notes(), sources.earlier
     with local.leaving() as kept_here, there.leaving() as kept_there, ExitStack() as cleanup:
         cleanup.callback(shutil.rmtree, local.engine.folder / "sources", ignore_errors=True)
         parts = _parts(site, sources, options, notes, cleanup)
         lookups = open_lookups(local, options, notes, cleanup)
-        selection = Selection(site, parts, lookups, options, notes, recognises_facts=facts, is_stored=bool(into))
+        selection = Selection(
+            site, parts, lookups, options, notes, facts, is_stored=bool(into or earlier), earlier=earlier
+        )
         with there.leaving() as needed:
             relation, shape = selection.read()
             cleanup.enter_context(_blaming_typed_sql(site, shape))
@@ -58,22 +59,29 @@ def load(site: Site, sources: Sources, options: SourceOptions, into: Table | Non
         verdicts = local.fetch(query("load/shaped:verdicts", tally=tally))
         site.expect(sum(lines for _, lines in verdicts))
         by_row = there.fetch(query("load/wide:row_verdicts", shaped=shaped)) if selection.wide else verdicts
+        if earlier:
+            shaped, tally, shape = with_stored(local, earlier, shaped, tally, shape, cleanup)
+            by_row = [*by_row, *verdicts_of(earlier.run)]
         lines = select(shaped, where=phrase("verdict <= 1")) if any(verdict > 1 for verdict, _ in verdicts) else shaped
         dictionary = build_dictionary(local, tally, shape, options.item_case)
+        if earlier and selection.plan.keys:
+            check_keys(local, shaped, dictionary.ids, shape, not options.basket, notes)
+        unreturned = tally
         if shape.quantity is not None:
             returned = returns.returned_lines(site, shaped, dictionary.ids, shape, into and RETURNED_LINES)
             if returned.rows:
-                lines, tally = returns.without(site, returned, lines, tally, shape)
-                dictionary = build_dictionary(local, tally, shape, options.item_case)
+                lines, unreturned = returns.without(site, returned, lines, tally, dictionary.ids, shape)
+                dictionary = build_dictionary(local, unreturned, shape, options.item_case)
                 by = selection.quantity and selection.quantity.name
-                by_row = [*local.fetch(query("load/shaped:verdicts", tally=tally)), (RETURNED, returned.rows)]
+                by_row = [*by_row, (0, -returned.rows), (RETURNED, returned.rows)]
                 notes.append(f"Returns and voids were dropped, by {by}; --returns keep counts them as bought.")
         accounting = account([*by_row, (SKIPPED, notes.skipped)])
-        items, spellings, ids = dictionary.items, dictionary.spellings, dictionary.ids
+        items, ids = dictionary.items, dictionary.ids
+        spellings = local.make(spellings_of(tally, ids, shape))
         notes += dictionary.notes
         check_intact(local, items, "code", shape.item, "item")
         if shape.file is not None:
-            lines = returns.without_copies(lines, shape)
+            lines = returns.without_copies(lines, ids, shape)
         scattered = are_scattered(there, shaped, shape, accounting.lines_used)
         rows = grouped(lines, site.send(ids), shape.key_columns, _gathered(shape, bool(into)), scattered)
         baskets = there.make(rows, into or "basket_items")
@@ -92,6 +100,8 @@ def load(site: Site, sources: Sources, options: SourceOptions, into: Table | Non
     if not there.can.holds_baskets:
         notes.append(f"The baskets stayed in {there.can.title}; only items and counts came back.")
     names = [key.name for key in selection.plan.keys] or [""]
+    exports = earlier.reading["exports"] if earlier else 0
+    files = [(number, str(file), _digest(file)) for number, file in enumerate(sources.files, exports + 1) if into]
     dataset = Dataset(
         baskets,
         dict(zip(shape.key_columns, names, strict=True)),
@@ -101,7 +111,11 @@ def load(site: Site, sources: Sources, options: SourceOptions, into: Table | Non
         basket_facts=basket_facts,
         item_facts=item_facts,
         facts_of_items=of_items if item_facts else None,
-        files=[(number, str(file), _digest(file)) for number, file in enumerate(sources.files, 1)] if into else [],
+        files=[*(earlier.files if earlier else ()), *files],
+        exports=exports + max(len(files), 1),
+        recognised=selection.recognised,
+        conventions=selection.conventions,
+        inexact=selection.inexact,
     )
     return Loaded(dataset, accounting, selection.plan.layout, selection.chosen(), notes)
 

@@ -4,13 +4,14 @@ import glob
 import hashlib
 import os
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import takewhile
 from pathlib import Path
 from urllib.parse import unquote
 
 from basketsql.engines.postgres.address import Address, is_address
 from basketsql.errors import InputError, UsageError, nearest
+from basketsql.sources.earlier import Earlier
 
 COMPRESSIONS = {".gz": "gzip", ".zst": "zstd"}
 KINDS = {
@@ -38,6 +39,17 @@ class Sources:
     skipped: tuple[str, ...] = ()
     """Files in a folder that are of no kind we read."""
 
+    earlier: Earlier | None = None
+    """The result that the others are added to."""
+
+    is_piped: bool = False
+    known: int = 0
+    """Files that were left out, since that result has them."""
+
+    @property
+    def adds_nothing(self) -> bool:
+        return not (self.files or self.data is not None or self.is_piped)
+
 
 def resolve(source: object) -> Sources:
     """Accepts paths, globs, folders, "-", a frame, an Arrow table, a DuckDB relation or a list of lists."""
@@ -45,8 +57,8 @@ def resolve(source: object) -> Sources:
         return source
     if isinstance(source, str | os.PathLike):
         return _paths([os.fspath(source)])
-    is_table = any(hasattr(source, name) for name in ("__arrow_c_stream__", "collect_schema", "columns"))
-    if is_table and not hasattr(source, "to_frame"):  # A series is a list of baskets.
+    is_table = any(hasattr(source, name) for name in ("__arrow_c_stream__", "collect_schema", "columns", "fetchmany"))
+    if is_table and not hasattr(type(source), "to_frame"):  # A series is a list of baskets.
         return Sources([], [type(source).__name__], "baskets", source)
     if not isinstance(source, Iterable) or isinstance(source, bytes | dict) or hasattr(source, "read"):
         raise UsageError(f"A source is a path, a frame or a list of baskets, not {type(source).__name__}.")
@@ -54,6 +66,18 @@ def resolve(source: object) -> Sources:
     if parts and all(isinstance(part, str | os.PathLike) for part in parts):
         return _paths([os.fspath(part) for part in parts])
     return Sources([], ["list of baskets"], "baskets", parts)
+
+
+def beyond(earlier: Earlier, new: Sources) -> Sources:
+    """What a result does not have yet."""
+
+    def identity(path: str, sha256: str | None) -> object:
+        return sha256, *partitions(Path(path), Path(path).as_posix()).items()
+
+    had = {identity(path, sha256) for _, path, sha256 in earlier.files}
+    files = [file for file in new.files if not (file.is_file() and identity(str(file), digest(file)) in had)]
+    names = list(dict.fromkeys([*earlier.run.sources, *(map(str, files) if new.files else new.names)]))
+    return replace(new, files=files, names=names, earlier=earlier, known=len(new.files) - len(files))
 
 
 def extension(path: Path) -> str:
@@ -87,7 +111,7 @@ def _paths(typed: list[str]) -> Sources:
     if "-" in typed:
         if len(typed) > 1:
             raise UsageError("Standard input (-) can't be combined with other sources.")
-        return Sources([], [STANDARD_INPUT], "stdin")
+        return Sources([], [STANDARD_INPUT], "stdin", is_piped=True)
     files: dict[str, Path] = {}
     skipped: list[str] = []
     for text in typed:

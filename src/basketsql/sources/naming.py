@@ -9,7 +9,8 @@ from basketsql.engines.postgres.address import Address
 from basketsql.errors import UsageError
 from basketsql.options.reading import SourceOptions
 from basketsql.options.running import ProfileOptions
-from basketsql.sources.locate import Sources, resolve
+from basketsql.sources.earlier import Earlier
+from basketsql.sources.locate import Sources, beyond, resolve
 
 
 @dataclass(frozen=True)
@@ -24,7 +25,14 @@ class Stored:
     urls: list[str]
 
 
-def sources_for(reading: ProfileOptions) -> Sources:
+def sources_for(reading: ProfileOptions, earlier: Earlier | None) -> Sources:
+    if not earlier:
+        return _named(reading)
+    is_alone = isinstance(reading.source, list) and not reading.source
+    return beyond(earlier, Sources([], [], "") if is_alone else _named(reading))
+
+
+def _named(reading: ProfileOptions) -> Sources:
     source, engine, url = reading.source, engine_name(reading), str(reading.engine)
     typed = [source] if isinstance(source, str) else source if isinstance(source, list) else []
     if source is None or (isinstance(source, list) and not source):

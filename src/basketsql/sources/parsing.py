@@ -8,6 +8,7 @@ from sqlglot import exp
 
 from basketsql.errors import UsageError
 
+Use = tuple[str, str]
 _ARITHMETIC = (exp.Add, exp.Sub, exp.Mul, exp.Div, exp.IntDiv, exp.Mod, exp.Neg, exp.Abs, exp.Round)
 _ORDERINGS = (exp.GT, exp.GTE, exp.LT, exp.LTE, exp.Between)
 _EQUALITIES = (exp.EQ, exp.NEQ, exp.In, exp.NullSafeEQ, exp.NullSafeNEQ, exp.Is, exp.Coalesce, exp.Nullif)
@@ -34,13 +35,17 @@ def parse_typed(text: str, option: str) -> exp.Expr:
     return trees[0]
 
 
-def with_columns(tree: exp.Expr, columns: Mapping[tuple[str, str], str]) -> exp.Expr:
+def with_columns(tree: exp.Expr, columns: Mapping[Use, str], types: Mapping[Use, str]) -> exp.Expr:
     """In brackets, with some SQL in place of each column in each of its uses."""
     tree = exp.Paren(this=tree)
     for column, use in [(column, use_of(column)) for column in outer_columns(tree)]:
         if use in columns:
-            column.replace(exp.Var(this=columns[use]))
+            column.replace(exp.Var(this=columns[use])).meta["type"] = types.get(use)
     return tree
+
+
+def has_window(tree: exp.Expr) -> bool:
+    return tree.find(exp.Window) is not None
 
 
 def outer_columns(tree: exp.Expr) -> list[exp.Column]:

@@ -80,12 +80,12 @@ def describe(steps: Steps, name: str, relation: Relation) -> list[Field]:
 
 def _field(name: str, kind: str) -> Field:
     """Bytes are text where they can be, since some writers don't mark their text."""
-    reading = {"BLOB": "bytes_as_text", "BLOB[]": "lists_of_bytes"}.get(kind)
-    return Field(
-        name.strip(),
-        kind.replace("BLOB", TEXT) if reading else kind,
-        value(reading, value=Name(name)) if reading else Name(name),
-    )
+    sql: object = Name(name)
+    if kind == "BLOB":
+        sql = value("bytes_as_text", value=sql)
+    elif kind == "BLOB[]":
+        sql = value("lists_of_bytes", value=sql, text=value("bytes_as_text", value=Name("bytes")))
+    return Field(name.strip(), kind.replace("BLOB", TEXT) if kind in ("BLOB", "BLOB[]") else kind, sql)
 
 
 def sample(steps: Steps, part: Part) -> list[list[str]]:

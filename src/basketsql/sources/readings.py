@@ -70,6 +70,9 @@ class Readings:
     unusable: object
     """True on lines, such as a footer, whose cells need not make sense."""
 
+    conventions: dict[str, str]
+    """The reading that each column's values have settled, here or in earlier exports."""
+
     point_is_decimal: bool
     """Whether 1.234 is certain. Beside semicolons or tabs it may be a European thousand."""
 
@@ -87,7 +90,11 @@ class Readings:
                 columns[name, use] = self.read(column, bare_use if typed.typed.strip(' "()') == name else use)
             except Unreadable as error:
                 raise InputError(f"{typed.option}: {told(str(error))}{error.advice}") from None
-        return replace(typed, columns=columns)
+        there, types = self.site.steps, []
+        if columns and there is not self.steps:
+            read = select(self.rows.relation, [aliased(sql, f"c{at}") for at, sql in enumerate(columns.values())])
+            types = [kind for _, kind in there.engine.columns(there.render(read))]
+        return replace(typed, columns=columns, types=dict(zip(columns, types, strict=False)))
 
     def date(self, column: Field) -> object:
         if not (column.is_text or column.is_integer or column.type.startswith(("DATE", "TIMESTAMP"))):
@@ -101,7 +108,8 @@ class Readings:
         if (column.name, "number") in self._read:
             return self._read[column.name, "number"]
         readings = self.steps.make(numbers(self._texts(column)))
-        verdicts = sorted(self._verdicts(readings, "number"), key=lambda each: (each.failed, each.reading != "."))
+        usual = self.conventions.get(column.name, ".")
+        verdicts = sorted(self._verdicts(readings, "number"), key=lambda each: (each.failed, each.reading != usual))
         return self._read_as(readings, column, verdicts[0].reading if verdicts else ".")
 
     def read(self, column: Field, use: str) -> object:
@@ -193,8 +201,11 @@ class Readings:
         if best.gap:
             self.notes.append(f"{best.gap!r} in {column.name} counts as a missing value.")
         fitting = [verdict for verdict in verdicts if not verdict.failed]
+        fitting = [verdict for verdict in fitting if verdict.reading == self.conventions.get(column.name)] or fitting
+        if len(fitting) == 1:
+            self.conventions[column.name] = fitting[0].reading
         if len({verdict.fingerprint for verdict in fitting}) == 1:
-            return best.reading
+            return fitting[0].reading
         if kind == "number" and self.point_is_decimal and "." in (best.disputed or ""):
             return "."
         setting = "--decimal" if kind == "number" else "--date-order"

@@ -37,17 +37,18 @@ def returned_lines(site: Site, shaped: Relation, ids: Table, shape: Shape, into:
         shaped=shaped,
         spellings=site.send(ids),
         keys=commas(keys),
+        columns=commas(map(Name, shape.columns)),
         same_basket=_same(shape.key_columns, "lines", "doubted"),
     )
     return site.steps.make(returned, into)
 
 
-def without(site: Site, returned: Table, shaped: Relation, tally: Table, shape: Shape) -> tuple[Query, Table]:
-    """The lines and their tally, less those that were returned."""
+def without(
+    site: Site, returned: Table, shaped: Relation, tally: Table, ids: Table, shape: Shape
+) -> tuple[Query, Table]:
+    """The lines that were not returned, and the tally of their items."""
     theirs = site.bring(tally_of(returned, shape))
-    pairs = ({"a": Name(column, "tally"), "b": Name(column, "returned")} for column in shape.tallied_by)
-    same = all_of(phrase("$a IS NOT DISTINCT FROM $b", **pair) for pair in pairs)
-    left = site.local.make(query("load/returns:tally", tally=tally, returned=theirs, same=same))
+    left = site.local.make(query("load/returns:tally", tally=tally, returned=theirs, spellings=ids))
     same_line = _same((*shape.key_columns, "spelling"), "lines", "returned")
     return query("load/returns:kept", shaped=shaped, returned=returned, same_line=same_line), left
 
@@ -56,8 +57,8 @@ def _same(columns: Sequence[str], one: str, other: str) -> object:
     return all_of(phrase("$a = $b", a=Name(column, one), b=Name(column, other)) for column in columns)
 
 
-def without_copies(shaped: Relation, shape: Shape) -> Query:
+def without_copies(shaped: Relation, ids: Table, shape: Shape) -> Query:
     """Where exports overlap, a basket's value counts once."""
     keys = commas(Name(key, "lines") for key in shape.key_columns)
     same = _same((*shape.key_columns, "file"), "lines", "copies")
-    return query("load/returns:valued_once", shaped=shaped, keys=keys, same_file=same)
+    return query("load/returns:valued_once", shaped=shaped, spellings=ids, keys=keys, same_file=same)

@@ -3,10 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache
+from pathlib import Path
+from typing import Any
 
 from basketsql.engines.site import Site
 from basketsql.errors import InputError, UsageError
 from basketsql.options.reading import SourceOptions
+from basketsql.sources.earlier import Earlier
 from basketsql.sources.expressions import UserSql
 from basketsql.sources.facts import Fact, choose_facts
 from basketsql.sources.fields import Field, Rows, find, matching
@@ -36,8 +39,16 @@ class Selection:
     notes: Notes
     recognises_facts: bool
     is_stored: bool
+    earlier: Earlier | None
 
     def __post_init__(self) -> None:
+        self.is_key_named = bool(self.options.basket)
+        self.conventions: dict[str, str] = {}
+        if self.earlier:
+            run, reading = self.earlier.run, self.earlier.reading
+            facts: dict[str, Any] = {"customer": run.customer_column, "no_customer": False, "date": run.date_column}
+            self.options, self.recognises_facts = replace(self.options, **reading["recognised"], **facts), False
+            self.conventions |= reading["conventions"]
         self.fields = [*self.parts[0].fields, *constant_fields(self.parts)]
         self.looked_up: list[Field] = []
         self.columns_of: dict[str, list[Field]] = {}
@@ -73,7 +84,7 @@ class Selection:
                 seen, column = by_contents(
                     rows, keys, Name("cells") if self.wide else rows.fields[len(keys)].sql, column
                 )
-            check_spread(staging.steps, seen, keys, column, not options.basket, self.notes)
+            check_spread(staging.steps, seen, keys, column, not self.is_key_named, self.notes)
         if self.wide:
             rows, item = self.wide.entries(self.site.local, rows, options)
             rows = replace(rows, fields=[*rows.fields, *(replace(item, name=name) for name in self._entry_names())])
@@ -85,6 +96,21 @@ class Selection:
             rows = lookup.join(Staging(self.site.steps, Notes()), rows, on, wanted, options.item_case, self.notes)
         item = find(rows.fields, options.item or "", "--item") if self.item_is_looked_up else item
         return self._shape(rows, keys or [ROW_NUMBER], item)
+
+    @property
+    def recognised(self) -> dict[str, object]:
+        plan = self.plan
+        found: dict[str, object] = {"layout": plan.layout, "basket": [key.name for key in plan.keys]}
+        found["lookup"] = [str(Path(file).expanduser().absolute()) for file in self.options.lookup]
+        found |= {"item": plan.item.name} if plan.item and not (self.wide or self.item_is_looked_up) else {}
+        return found | ({"quantity": self.quantity.name} if self.quantity else {})
+
+    @property
+    def inexact(self) -> str | None:
+        if self.plan.layout == "table":
+            return "was mined from a table of attributes, whose ranges depend on all of its rows"
+        looking = [option for option, typed in self._typed().items() if typed.has_window]
+        return f"was mined with a window function in {looking[0]}, which depends on other lines" if looking else None
 
     def chosen(self) -> str:
         """What was recognised or given, for the summary."""
@@ -209,6 +235,7 @@ class Selection:
             self.notes,
             codes=[*keys, item],
             unusable=any_of([field.blank() for field in (*keys, item)]),
+            conventions=self.conventions,
             point_is_decimal=all(part.delimiter in (None, ",") for part in self.parts),
         )
         where = typed.get("--where")

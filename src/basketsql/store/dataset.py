@@ -10,8 +10,8 @@ LATTICE = Table("lattice")
 RETURNED_LINES = Table("returned_lines")
 ITEM_NAMES = Table("item_names")
 CUSTOMER, DATE = "customer", "date"
-WITHIN = "kept_1"
-"""--within is the first kept column."""
+READING = ("keys", "basket_facts", "item_facts", "recognised", "conventions", "exports", "inexact")
+"""The fields of a Dataset that a result stores as JSON."""
 
 
 @dataclass(frozen=True)
@@ -25,7 +25,7 @@ class Dataset:
     """The name is empty where baskets are numbered by row."""
 
     items: Table
-    """item_id, item, code and lines, rarest first."""
+    """item_id, item, code and lines, rarest first. `rows` is the highest id, though picked baskets lack some."""
 
     spellings: Table
     """spelling, label, lines and item_id."""
@@ -38,6 +38,18 @@ class Dataset:
 
     files: Sequence[tuple[int, str, str | None]] = ()
     """Each file's number in `line_files`, its path and its SHA-256."""
+
+    exports: int = 0
+    """The numbers that files and other sources have taken."""
+
+    recognised: Mapping[str, object] = field(default_factory=dict)
+    """Options that make another export be read as the first one was."""
+
+    conventions: Mapping[str, str] = field(default_factory=dict)
+    """The decimal mark or the order of dates that a column's values have settled."""
+
+    inexact: str | None = None
+    """Why lines can't be added exactly, to follow "it"."""
 
     def transactions(self, items: Table) -> Query:
         columns = {"basket": key_text(self.keys), "line_values": line_values(self.has_values)}

@@ -12,7 +12,7 @@ def from_format_1(steps: Local, depth: int) -> None:
     )
     views: dict[str, Relation] = {"run": query("store/format_1:run")}
     if holds_baskets:
-        views |= {name: query(f"store/format_1:{name}") for name in ("basket_items", "files", "stored_columns")}
+        views |= {name: query(f"store/format_1:{name}") for name in ("basket_items", "files", "reading")}
     views |= {name: view.rows for name, view in rule_views(Measures(baskets, depth), holds_values).items()}
     steps.execute("store/format_1", ";".join(f"CREATE TEMP VIEW {name} AS {render(views[name])}" for name in views))
 

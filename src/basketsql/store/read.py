@@ -2,13 +2,15 @@
 
 import os
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import fields
 from pathlib import Path
 
 from basketsql.engines.duckdb import DuckDB
 from basketsql.engines.postgres.address import is_address
 from basketsql.engines.steps import Local, Log
-from basketsql.engines.workspace import spill_folder
+from basketsql.engines.workspace import spill_folder, workspace
 from basketsql.errors import EngineError, InputError
 from basketsql.options.kinds import size_in_bytes
 from basketsql.options.running import ResourceOptions
@@ -21,6 +23,10 @@ from basketsql.store.schema import FORMAT_VERSION, Run, Totals
 
 class InUseError(InputError):
     """Another connection has the file open for writing."""
+
+
+class NoResultError(InputError):
+    """The file is something else."""
 
 
 class Store(Local):
@@ -37,6 +43,7 @@ class Store(Local):
         spill = spill_folder(file.parent if not temporary and os.access(file.parent, os.W_OK) else None)
         super().__init__(DuckDB(None, spill, temp_directory=str(spill)), Log(is_kept=False))
         self.resources = resources or ResourceOptions()
+        self.file, self.opened_as = file, file.stat()
         self.inputs: list[Path] = []
         """Files that were read through it, which no export may replace."""
 
@@ -56,7 +63,7 @@ class Store(Local):
                 raise InputError(f"{file} can't be read: permission denied.") from error
             if is_database(file) and not re.match("Catalog|Binder|.*version number", error.reason):
                 raise _damaged(file) from error
-            raise InputError(f"{file} is not a basketsql result. `basketsql mine` makes one.") from error
+            raise NoResultError(f"{file} is not a basketsql result. `basketsql mine` makes one.") from error
 
     def _attach(self, file: Path) -> None:
         self.execute("attach", f"ATTACH {render(str(file.absolute()))} AS result (TYPE duckdb, READ_ONLY); USE result")
@@ -78,6 +85,21 @@ class Store(Local):
     def basket_key(self) -> object:
         """On a row of `basket_items`, what the view `baskets` shows as `basket`."""
         return key_text(column for column in self.relation(select(BASKET_ITEMS)).columns if column.startswith("key_"))
+
+    @contextmanager
+    def working(self) -> Iterator[None]:
+        """With a folder for temporary files."""
+        spill = self.engine.folder
+        try:
+            with workspace() as self.engine.folder:
+                yield
+        finally:
+            self.engine.folder = spill
+
+    @property
+    def is_outdated(self) -> bool:
+        """Whether another file has taken its name."""
+        return not (self.file.exists() and os.path.samestat(self.file.stat(), self.opened_as))
 
     def close(self) -> None:
         self.engine.close()

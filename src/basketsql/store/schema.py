@@ -92,6 +92,8 @@ class Run(Facts):
     sources_sha256: Column[str | None, "A digest of the sources' whole names."]
     is_tested: Column[bool, "Whether this file has the evidence, and the relations shortlist and bundles."]
     within_column: Column[str | None, "The column within whose values the rules are tested."]
+    within_stored: Column[str | None, "Its name in the engine's own table of baskets."]
+    last_item: Column[int, "The highest id of an item in the engine's own tables."]
     ignores_size: Column[bool, "Whether they are tested without allowing for the size of baskets."]
 
     def came_from(self, sources: list[str]) -> bool:
@@ -114,6 +116,11 @@ class Run(Facts):
             "skipped": self.lines_skipped,
         }
         return {reason: lines for reason, lines in counts.items() if lines}
+
+    @property
+    def least_named(self) -> int:
+        """The fewest baskets of an item that may be named in what is passed on."""
+        return min(FEW_BASKETS, self.min_count)
 
     @property
     def required_items(self) -> list[str]:

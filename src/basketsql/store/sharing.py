@@ -32,7 +32,7 @@ def shared_run(run: Run, named: set[str]) -> Run:
 
 def shared_steps(steps: Sequence[Step]) -> list[Step]:
     """The statements that read the source quote its path, its header and the user's SQL."""
-    grouped = max(at for at, step in enumerate(steps) if step.name == "apriori/01_baskets")
+    grouped = max(at for at, step in enumerate(steps) if step.name in ("apriori/01_baskets", "load/stored:totals"))
     return [
         step if at > grouped and _MINING.match(step.name) else replace(step, sql=WITHHELD)
         for at, step in enumerate(steps)

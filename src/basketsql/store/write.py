@@ -1,6 +1,7 @@
 """Writes a result file: the items, the lattice with its names, and last the record of the run and the views."""
 
 import inspect
+import json
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import fields
 from datetime import datetime
@@ -9,9 +10,9 @@ from typing import Annotated, Any, get_args
 from basketsql.engines.duckdb import DuckDB
 from basketsql.engines.steps import Local, Step
 from basketsql.sqltext import Name, Table, With, aliased, phrase, query, render, row_count, select, union_all
-from basketsql.store.dataset import DATE, ITEM_NAMES, LATTICE, Dataset
+from basketsql.store.dataset import DATE, ITEM_NAMES, LATTICE, READING, Dataset
 from basketsql.store.measures import Measures
-from basketsql.store.schema import FEW_BASKETS, Run, Totals
+from basketsql.store.schema import Run, Totals
 from basketsql.store.sharing import shared_run, shared_steps
 from basketsql.store.views import basket_views, evidence_views, item_views, rule_views
 
@@ -22,7 +23,7 @@ _SMALL = ("size", "step", "level")
 
 
 def store_items(local: Local, dataset: Dataset, with_baskets: bool) -> None:
-    """With the baskets go the spellings, the files and the columns' names, which mining them again needs.
+    """With the baskets go the spellings, the files and how they were read, which mining them again needs.
 
     The names stay in temporary tables until `finish` knows which of them may be stored.
     """
@@ -33,9 +34,8 @@ def store_items(local: Local, dataset: Dataset, with_baskets: bool) -> None:
     if with_baskets:
         local.make(select(dataset.spellings), Table("spellings"))
         local.engine.upload(Table("files"), {"file": "INTEGER", "path": "VARCHAR", "sha256": "VARCHAR"}, dataset.files)
-        kinds = {"key": dataset.keys, "basket": dataset.basket_facts, "item": dataset.item_facts}
-        columns = [(kind, *pair) for kind, names in kinds.items() for pair in names.items()]
-        local.engine.upload(Table("stored_columns"), dict.fromkeys(("kind", "stored", "name"), "VARCHAR"), columns)
+        reading = json.dumps({name: getattr(dataset, name) for name in READING})
+        local.engine.upload(Table("reading"), {"reading": "VARCHAR"}, [(reading,)])
     local.drop(dataset.spellings, dataset.facts_of_items)
 
 
@@ -59,7 +59,7 @@ def store_lattice(local: Local, levels: Sequence[Table], required: list[str]) ->
 
 def finish(engine: DuckDB, dataset: Dataset, run: Run, levels: Sequence[Totals], steps: Sequence[Step]) -> None:
     engine.fetch("BEGIN")
-    least = 0 if run.holds_baskets else min(FEW_BASKETS, run.min_count)
+    least = 0 if run.holds_baskets else run.least_named
     for name in (ITEM_NAMES.name, *["item_facts"] * bool(dataset.item_facts)):
         engine.create(name, render(query("store/items:in_enough_baskets", items=Table(name, "temp"), least=least)))
         engine.drop(f"temp.{name}")

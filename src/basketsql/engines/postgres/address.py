@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 from glob import iglob
 
 from basketsql.errors import UsageError
+from basketsql.words import needs_extra
 
 _MALFORMED_URL = (
     "The PostgreSQL URL is malformed (it is not shown, as it may hold a password). The form is "
@@ -47,10 +48,15 @@ class Address:
             from psycopg import Error
             from psycopg.conninfo import conninfo_to_dict
         except ImportError as error:
-            raise UsageError("PostgreSQL needs an extra: pip install 'basketsql[postgres]'") from error
+            raise UsageError(needs_extra("PostgreSQL", "postgres")) from error
         parameters: dict[str, str] | None = None
         is_url = _URL.match(text)
         # After a stray @ or /, libpq would take the rest of a password for the host or the database.
+        text = (
+            re.sub(r"(?<=[?&])(user|password)=[^&]*", lambda found: found[0].replace("@", "%40"), text)
+            if is_url
+            else text
+        )
         if not is_url or re.fullmatch(r"postgres(ql)?://([^@/?]*@)?[^@]*", text):
             with suppress(Error, UnicodeError):
                 parameters = {name: str(value) for name, value in conninfo_to_dict(text).items()}

@@ -2,7 +2,8 @@
 
 from sqlglot import exp
 
-from basketsql.engines.dialects import COMMON, Rewrites, Translated, anchored, call, cast, plain_backslashes, text
+from basketsql.engines.dialects import COMMON, Rewrites, Translated, anchored, call, cast, text
+from basketsql.engines.faithful import Spelling
 
 
 def _row_id(node: exp.Column) -> exp.Expr | None:
@@ -29,21 +30,6 @@ def _named_function(node: exp.Anonymous) -> exp.Expr | None:
     return None
 
 
-def _collated(value: exp.Expr, collation: str) -> exp.Expr:
-    return exp.Paren(this=exp.Collate(this=exp.Paren(this=value), expression=exp.to_identifier(collation, quoted=True)))
-
-
-def _any_alphabet(node: exp.Lower | exp.Upper) -> exp.Expr:
-    """Under the collation "C", only A to Z have a case."""
-    return _collated(type(node)(this=_collated(node.this, "und-x-icu")), "C")
-
-
-def _like_in_any_case(node: exp.ILike) -> None:
-    plain_backslashes(node)
-    for side in ("this", "expression"):
-        node.set(side, _collated(node.args[side], "und-x-icu"))
-
-
 _FUNCTIONS: Rewrites = {
     exp.RegexpFullMatch: lambda node: exp.RegexpLike(this=node.this, expression=anchored(node.expression, "$")),
     exp.Split: lambda node: call("STRING_TO_ARRAY", node.this, node.expression),
@@ -62,13 +48,17 @@ class PostgresDialect(Translated):
         exp.Array: _list_of_null,
         exp.Anonymous: _named_function,
     }
-    in_filters = {
-        **_FUNCTIONS,
-        exp.Lower: _any_alphabet,
-        exp.Upper: _any_alphabet,
-        exp.Like: plain_backslashes,
-        exp.ILike: _like_in_any_case,
-    }
+    in_filters = Spelling(
+        title="PostgreSQL",
+        double="FLOAT8",
+        half_to_even="ROUND({0})",
+        whole_quotient="{0} / {1}",
+        days_between="{0} - {1}",
+        date_parts={},
+        in_any_alphabet='{1}(({0}) COLLATE "und-x-icu") COLLATE "C"',  # Under "C", only A to Z have a case.
+        matches="{0} ~ {1}",
+        end_of_text="$",
+    )
 
     def array(self, elements: str) -> str:
         return f"ARRAY[{elements}]"

@@ -1,4 +1,4 @@
-"""PostgreSQL. A run is one transaction, which is never committed.
+"""PostgreSQL. A run is one transaction, which only publishing commits.
 
 So its settings and its scratch tables end with it, even where a pooler hands the connection on to someone else.
 """
@@ -17,7 +17,7 @@ from basketsql.engines.duckdb import DuckDB
 from basketsql.engines.postgres.address import Address
 from basketsql.engines.postgres.dialect import POSTGRES
 from basketsql.errors import EngineError
-from basketsql.sqltext import Dialect, render
+from basketsql.sqltext import Dialect, Table, render
 
 OLDEST = 14
 SETTINGS = """
@@ -31,6 +31,11 @@ TYPE_NAMES = """
     SELECT kind.oid, coalesce(element.typname, kind.typname), element.oid IS NOT NULL
     FROM pg_type AS kind LEFT JOIN pg_type AS element ON element.oid = kind.typelem AND kind.typcategory = 'A'
     WHERE kind.oid = ANY(%s)
+"""
+RELATIONS = """
+    SELECT relname::text, CASE WHEN relkind = 'r' THEN obj_description(pg_class.oid, 'pg_class') END
+    FROM pg_class JOIN pg_namespace ON pg_namespace.oid = relnamespace
+    WHERE nspname = {}
 """
 TYPES = {
     "int2": "SMALLINT",
@@ -64,7 +69,7 @@ class Postgres:
             raise EngineError(f"{address} is older than PostgreSQL {OLDEST}, which basketsql needs.")
         if not read_only and (encoding := self.connection.info.parameter_status("server_encoding")) != "UTF8":
             self.connection.close()
-            raise EngineError(f"{address} is in {encoding}, and --engine needs UTF8. Give the URL as the source.")
+            raise EngineError(f"{address} is in {encoding}, and this needs UTF8. It can still be a source.")
         with _translated_errors():
             self.connection.execute("BEGIN READ ONLY" if read_only else "BEGIN")
             self.connection.execute(SETTINGS)
@@ -72,37 +77,53 @@ class Postgres:
             self.connection.execute(WATCH_CLIENT)
 
     def create(self, table: str, query: str) -> int:
-        rows = self._execute(f"CREATE TEMPORARY TABLE {table} AS {query}").rowcount
-        self._execute(f"ANALYZE {table}")
+        rows = self.execute(f"CREATE TEMPORARY TABLE {table} AS {query}").rowcount
+        self.execute(f"ANALYZE {table}")
         return rows
 
     def fetch(self, query: str) -> list[Row]:
         """A savepoint lets a run go on after a failed read. Writes get none, as many would slow the server."""
         with _translated_errors(), self.connection.transaction():
-            return self._execute(query).fetchall()
+            return self.execute(query).fetchall()
 
     def columns(self, query: str) -> list[tuple[str, str]]:
         with _translated_errors(), self.connection.transaction():
-            described = self._execute(f"SELECT * FROM ({query}) AS described LIMIT 0").description or []
+            described = self.execute(f"SELECT * FROM ({query}) AS described LIMIT 0").description or []
             found = self.connection.execute(TYPE_NAMES, [[column.type_code for column in described]]).fetchall()
         types = {oid: TYPES.get(name, "VARCHAR") + "[]" * is_array for oid, name, is_array in found}
-        return [(column.name, types[column.type_code]) for column in described]
+        return [(column.name, _sized(types[column.type_code], column)) for column in described]
 
     def expect(self, rows: int) -> None:
         """The planner learns that from ANALYZE."""
 
     def copy_in(self, table: str, local: DuckDB, local_query: str) -> None:
-        described = local.columns(local_query)
-        columns = (f"{POSTGRES.identifier(name)} {kind.replace('DOUBLE', 'FLOAT8')}" for name, kind in described)
-        self._execute(f"CREATE TEMPORARY TABLE {table} ({', '.join(columns)})")
+        self.fill(table, local, local_query, is_new=True)
+
+    def fill(self, table: str, local: DuckDB, local_query: str, is_new: bool) -> int:
+        described = {POSTGRES.identifier(name): kind for name, kind in local.columns(local_query)}
+        if is_new:
+            columns = (f"{name} {kind.replace('DOUBLE', 'FLOAT8')}" for name, kind in described.items())
+            self.execute(f"CREATE TABLE {table} ({', '.join(columns)})")
         file = local.folder / "sent.csv"
-        local.fetch(f"COPY ({local_query}) TO {render(str(file))} (FORMAT csv, HEADER false)")
-        statement = f"COPY {table} FROM STDIN (FORMAT csv)".encode()
+        ((count,),) = local.fetch(f"COPY ({local_query}) TO {render(str(file))} (FORMAT csv, HEADER false)")
+        statement = f"COPY {table} ({', '.join(described)}) FROM STDIN (FORMAT csv)".encode()
         with _translated_errors(), file.open("rb") as rows, self.connection.cursor().copy(statement) as copy:
             while block := rows.read(2**20):
                 copy.write(block)
         file.unlink()
-        self._execute(f"ANALYZE {table}")
+        self.execute(f"ANALYZE {table}")
+        return int(count)
+
+    def claim(self, schema: str) -> dict[str, str | None]:
+        """Making a schema takes a right that using one does not, even with IF NOT EXISTS."""
+        name = POSTGRES.string(schema)
+        self.execute(f"SELECT pg_advisory_xact_lock(hashtext('basketsql'), hashtext({name}))")
+        if not self.fetch(f"SELECT 1 FROM pg_namespace WHERE nspname = {name}"):
+            self.execute(f"CREATE SCHEMA {POSTGRES.identifier(schema)}")
+        return dict(self.fetch(RELATIONS.format(name)))
+
+    def qualified(self, schema: str, name: str) -> str:
+        return render(Table(name, schema, quoted=True), POSTGRES)
 
     def copy_out(self, query: str, local: DuckDB, local_table: str) -> int:
         file, columns = local.folder / "brought.csv", {"basketsql_zero": "INTEGER", **dict(self.columns(query))}
@@ -119,18 +140,24 @@ class Postgres:
     def drop(self, table: str) -> None:
         """After a failure the transaction takes no statement, and its end drops everything."""
         if self.connection.info.transaction_status == TransactionStatus.INTRANS:
-            self._execute(f"TRUNCATE {table}")  # DROP alone would free the disk only when the transaction ends.
-            self._execute(f"DROP TABLE {table}")
+            self.execute(f"TRUNCATE {table}")  # DROP alone would free the disk only when the transaction ends.
+            self.execute(f"DROP TABLE {table}")
 
     def close(self) -> None:
         with suppress(psycopg.Error):
-            self.connection.execute("ROLLBACK")  # The server would too, but only after we have gone.
+            self.connection.rollback()  # The server would too, but only after we have gone.
         self.connection.close()
 
-    def _execute(self, statement: str) -> psycopg.Cursor[Any]:
+    def execute(self, statement: str) -> psycopg.Cursor[Any]:
         """The binary protocol takes one statement only. On Ctrl-C, psycopg cancels it."""
         with _translated_errors():
             return self.connection.execute(statement.encode(), binary=True)
+
+
+def _sized(kind: str, column: psycopg.Column) -> str:
+    """A numeric keeps its digits where DuckDB has a type for them."""
+    fits = kind == "DECIMAL" and column.precision and 0 <= (column.scale or 0) <= column.precision <= 38
+    return f"DECIMAL({column.precision},{column.scale or 0})" if fits else kind
 
 
 def _connect(address: Address) -> psycopg.Connection[Any]:

@@ -1,21 +1,19 @@
-"""Spark. A scratch table is a folder of Parquet under a temporary view, so that no plan grows with the levels."""
+"""What classic Spark and Spark Connect share. Scratch tables are written out, so that no plan grows with the levels."""
 
 import re
 import secrets
-import time
 import warnings
+from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
-from typing import Any
 
-from py4j.protocol import Py4JError  # type: ignore[import-untyped]
 from pyspark.errors import PySparkException
-from pyspark.sql import DataFrame, Observation, SparkSession, functions, types
+from pyspark.sql import DataFrame, SparkSession, types
 
 from basketsql.engines.base import Row
 from basketsql.engines.duckdb import DuckDB, translated_errors
 from basketsql.engines.spark.dialect import SPARK
-from basketsql.errors import EngineError, UsageError
+from basketsql.errors import EngineError
 from basketsql.sqltext import Dialect
 
 REQUIRED = {
@@ -24,72 +22,45 @@ REQUIRED = {
     "spark.sql.files.ignoreCorruptFiles": "false",
     "spark.sql.files.ignoreMissingFiles": "false",
     "spark.sql.timeType.enabled": "true",
+    "spark.sql.legacy.parquet.nanosAsLong": "true",
     "spark.sql.session.timeZone": "UTC",
 }
 """Text stays text, no file is skipped, and no answer depends on a zone."""
 
-PARTITIONS = "spark.sql.shuffle.partitions"
-PREFERRED = {
-    "spark.sql.adaptive.enabled": "false",
-    "spark.sql.constraintPropagation.enabled": "false",
-    "spark.sql.execution.arrow.localRelationThreshold": "0",
-    "spark.sql.execution.arrow.maxRecordsPerBatch": "200000",
-    "spark.sql.requireAllClusterKeysForCoPartition": "false",
-    "spark.sql.files.openCostInBytes": "262144",
-}
-"""For speed, where the user has not set them."""
-
-ROWS_PER_PARTITION = 2_000_000
-WRITING = {
-    "mapreduce.fileoutputcommitter.marksuccessfuljobs": "false",
-    "parquet.enable.dictionary": "false",
-    "parquet.block.size": str(2**25),
-}
 TYPES = {"tinyint": "TINYINT", "smallint": "SMALLINT", "int": "INTEGER", "bigint": "BIGINT", "float": "FLOAT"}
-TYPES |= {name: name.upper() for name in ("double", "decimal", "boolean", "date", "struct", "map")}
+TYPES |= {name: name.upper() for name in ("double", "decimal", "boolean", "date", "struct", "map")} | {"binary": "BLOB"}
 TYPES |= {"timestamp_ntz": "TIMESTAMP", "timestamp": "TIMESTAMP WITH TIME ZONE"}
 """Any other type is read as text."""
 
 
-class Spark:
-    """Works in the given or the active session and leaves it as it was; failing those, in one of its own."""
+class Spark(ABC):
+    """Works in a session, and leaves it as it was."""
 
     dialect: Dialect = SPARK
     schema: str | None = None
 
-    def __init__(self, session: SparkSession | None, scratch: str, is_shared: bool) -> None:
-        self._undo = ExitStack()
+    def __init__(self, session: SparkSession, undo: ExitStack) -> None:
+        """`undo` is closed with the engine."""
+        self.session, self._undo = session, undo
         self._name = f"basketsql_{secrets.token_hex(4)}"
         self.prefix = f"{self._name}_"
-        self._folder = f"{scratch.rstrip('/')}/{self._name}"
         self._views: set[str] = set()
-        self._rows = 0
-        with ExitStack() as undo, spark_errors():
-            self.session = session or SparkSession.getActiveSession() or _start(undo)
-            if not hasattr(self.session, "_jsc"):
-                raise UsageError("Spark Connect is not supported. Run basketsql on the driver, in a classic session.")
-            self._context = self.session.sparkContext
-            if not is_shared and not str(self._context.master).startswith("local"):
-                raise UsageError("On a cluster, add --scratch with a folder or URL that every executor can write to.")
-            own = self.session.conf.getAll
-            self._sizes_shuffles = PARTITIONS not in own
-            preferred = {**PREFERRED, PARTITIONS: str(self._context.defaultParallelism)}
-            for name, value in {**{n: v for n, v in preferred.items() if n not in own}, **REQUIRED}.items():
-                undo.callback(self._set, name, own.get(name))
-                self._set(name, value)
-            self._context.addJobTag(self._name)
-            undo.callback(self._context.removeJobTag, self._name)
-            self._undo = undo.pop_all()
+        self._own = session.conf.getAll
+        for name, value in REQUIRED.items():
+            self._change(name, value)
 
-    def create(self, table: str, query: str) -> int:
-        written, folder = Observation(), f"{self._folder}/{table}"
-        with spark_errors():
-            rows = self.session.sql(query)
-            rows.observe(written, functions.count("*").alias("rows")).write.options(**WRITING).parquet(folder)
-            self.view(self.session.read.schema(rows.schema).parquet(without_globs(folder)), table)
-            count = int(written.get["rows"])
-        self.expect(count)
-        return count
+    @abstractmethod
+    def create(self, table: str, query: str) -> int: ...
+
+    @abstractmethod
+    def drop(self, table: str) -> None: ...
+
+    @abstractmethod
+    def expect(self, rows: int) -> None: ...
+
+    @abstractmethod
+    def _tidy(self) -> None:
+        """Stop what is running, and remove every scratch table and view."""
 
     def view(self, rows: DataFrame, name: str | None = None) -> str:
         """Give a DataFrame a name that lasts until it is dropped or the engine is closed."""
@@ -97,12 +68,6 @@ class Spark:
         rows.createTempView(name)
         self._views.add(name)
         return name
-
-    def expect(self, rows: int) -> None:
-        """Size the shuffles for the largest table so far. Spark's 200 partitions suit few jobs."""
-        if self._sizes_shuffles and rows > self._rows:
-            self._rows, cores = rows, self._context.defaultParallelism
-            self._set(PARTITIONS, str(cores * (1 + rows // (cores * ROWS_PER_PARTITION))))
 
     def fetch(self, query: str) -> list[Row]:
         with spark_errors():
@@ -126,46 +91,17 @@ class Spark:
             local.connection.from_arrow(rows).create(local_table)
         return int(rows.num_rows)
 
-    def drop(self, table: str) -> None:
-        with spark_errors():
-            self._forget(table)
-            self._delete(f"{self._folder}/{table}")
-
     def close(self) -> None:
         with suppress(EngineError), spark_errors(), self._undo:
-            self._cancel()
-            for view in list(self._views):
-                self._forget(view)
-            self._delete(self._folder)
+            self._tidy()
 
-    def _cancel(self) -> None:
-        """A cancelled task runs on for a moment, and would make its folder again after that was deleted."""
-        context: Any = self._context
-        context.cancelJobsWithTag(self._name)
-        tracker, jobs = context.statusTracker(), context._jsc.sc().statusTracker().getJobIdsForTag(self._name)
-        last = tracker.getJobInfo(max(jobs)) if len(jobs) else None
-        if last is None or last.status == "SUCCEEDED":
-            return
-        for _ in range(20):
-            time.sleep(0.5)  # The tracker lags behind the tasks.
-            if not any(stage and stage.numActiveTasks for stage in map(tracker.getStageInfo, last.stageIds)):
-                break
-
-    def _forget(self, view: str) -> None:
-        """The public dropTempView would also uncache a DataFrame that its owner had cached."""
-        self._views.discard(view)
-        self.session._jsparkSession.sessionState().catalog().dropTempView(view)
-
-    def _delete(self, folder: str) -> None:
-        context: Any = self._context
-        path = context._jvm.org.apache.hadoop.fs.Path(folder)
-        path.getFileSystem(context._jsc.hadoopConfiguration()).delete(path, True)
-
-    def _set(self, name: str, value: str | None) -> None:
-        if value is None:
-            self.session.conf.unset(name)
-        else:
-            self.session.conf.set(name, value)
+    def _change(self, name: str, value: str) -> None:
+        """Until the engine is closed."""
+        self.session.conf.set(name, value)
+        before = self._own.get(name)
+        self._undo.callback(
+            lambda: self.session.conf.unset(name) if before is None else self.session.conf.set(name, before)
+        )
 
 
 def columns_of(rows: DataFrame) -> list[tuple[str, str]]:
@@ -185,27 +121,17 @@ def spark_errors() -> Iterator[None]:
             # No row passes through pandas, although PySpark checks its version.
             warnings.filterwarnings("ignore", "PySpark does not yet fully support pandas", FutureWarning)
             yield
-    except (PySparkException, Py4JError) as error:
+    except Exception as error:
+        is_java = type(error).__module__.startswith("py4j")  # A client for Connect alone does not have py4j.
+        if not (is_java or isinstance(error, PySparkException)):
+            raise
         if isinstance(error.__context__, KeyboardInterrupt):
             raise KeyboardInterrupt from None
         lines = [line for line in str(error).splitlines() if line.strip()] or [type(error).__name__]
-        reason = lines[1].lstrip(": ") if isinstance(error, Py4JError) and len(lines) > 1 else lines[0]
+        reason = lines[1].lstrip(": ") if is_java and len(lines) > 1 else lines[0]
         if "JAVA_GATEWAY_EXITED" in reason:
             reason = "Spark did not start. It needs Java 17 or later, on PATH or in JAVA_HOME."
         raise EngineError(reason.split(" SQLSTATE")[0]) from error
-
-
-def _start(undo: ExitStack) -> SparkSession:
-    """The master and all else come from Spark's own configuration."""
-    from pyspark import SparkContext
-
-    if SparkContext._active_spark_context:  # Another thread's.
-        return SparkSession.builder.getOrCreate()
-    session = SparkSession.builder.appName("basketsql").config("spark.ui.showConsoleProgress", "false").getOrCreate()
-    undo.callback(session.stop)
-    if hasattr(session, "_jsc"):
-        session.sparkContext.setLogLevel("OFF")
-    return session
 
 
 def _type_name(kind: types.DataType) -> str:

@@ -4,7 +4,8 @@ import re
 
 from sqlglot import exp
 
-from basketsql.engines.dialects import COMMON, Rewrites, Translated, anchored, call, cast, plain_backslashes
+from basketsql.engines.dialects import COMMON, Rewrites, Translated, anchored, call, cast
+from basketsql.engines.faithful import Spelling
 
 _ROW_ID = "MONOTONICALLY_INCREASING_ID"
 """Unique, and without gaps inside a partition."""
@@ -18,11 +19,6 @@ def _any_numbering(node: exp.Window) -> exp.Expr | None:
 def _byte_for_byte(node: exp.Collate) -> exp.Expr:
     exact = "STRING COLLATE UTF8_BINARY"
     return cast(node.this.this, f"ARRAY<{exact}>" if node.this.to.is_type("array") else exact)
-
-
-def _time_of_day(node: exp.Cast) -> exp.Expr | None:
-    """sqlglot would make it a timestamp."""
-    return cast(node.this, "TIME") if node.to.is_type("time") else None
 
 
 def _select(node: exp.Select) -> None:
@@ -73,14 +69,24 @@ class SparkDialect(Translated):
         exp.Bracket: lambda node: call("ELEMENT_AT", node.this, cast(node.expressions[0], "INT")),
         exp.Collate: _byte_for_byte,
     }
-    in_filters = {**_FUNCTIONS, exp.Like: plain_backslashes, exp.ILike: plain_backslashes, exp.Cast: _time_of_day}
+    in_filters = Spelling(
+        title="Spark",
+        double="DOUBLE",
+        half_to_even="RINT({0})",
+        whole_quotient="{0} DIV {1}",
+        days_between="DATEDIFF({0}, {1})",
+        date_parts={"dow": "DAYOFWEEK({0}) - 1", "isodow": "WEEKDAY({0}) + 1"},
+        in_any_alphabet="{1}({0})",
+        matches="{0} RLIKE {1}",
+        end_of_text=r"\z",
+    )
 
     def identifier(self, name: str) -> str:
         return "`" + name.replace("`", "``") + "`"
 
     def string(self, text: str) -> str:
-        """Spark would read \\v and \\f as letters."""
-        return "'" + re.sub(r"[\x00-\x1f'\\]", lambda found: f"\\u{ord(found[0]):04x}", text) + "'"
+        """Spark would read \\v and \\f as letters, and fill in ${...}."""
+        return "'" + re.sub(r"[\x00-\x1f'\\]|\$(?=\{)", lambda found: f"\\u{ord(found[0]):04x}", text) + "'"
 
     def array(self, elements: str) -> str:
         return f"ARRAY({elements})"

@@ -1,4 +1,4 @@
-"""Python's sources: frames, Arrow tables, relations of another connection, and lists of baskets."""
+"""Python's sources: frames, Arrow tables and streams, relations of another connection, and lists of baskets."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
@@ -12,6 +12,7 @@ from basketsql.engines.workspace import FRAME
 from basketsql.errors import InputError
 from basketsql.sources.fields import Field
 from basketsql.sources.parts import Part, describe
+from basketsql.sources.readers.cursors import cursor_part
 from basketsql.sources.readers.plaintext import temporary
 from basketsql.sources.readers.sheets import cell_text
 from basketsql.sources.readers.structured import parquet_part
@@ -31,11 +32,13 @@ def frame_part(steps: Local, name: str, data: Any) -> Part:
             exact = ", ".join(f"CAST({render(Name(own))} AS VARCHAR) AS {render(Name(own))}" for own in huge)
             (data.project(f"* REPLACE ({exact})") if huge else data).write_parquet(str(copy))
         return parquet_part(steps, name, copy)
+    if hasattr(data, "fetchmany"):
+        return cursor_part(steps, name, data)
     names: list[str] = []
     if hasattr(data, "iloc"):
         data, names = _from_pandas(data)
-    elif hasattr(data, "read_all"):  # A stream can be scanned only once.
-        data = data.read_all()
+    elif hasattr(data, "__arrow_c_stream__") and not hasattr(data, "__len__"):
+        return _stream(steps, name, data)
     elif hasattr(data, "collect_schema"):
         data = data.lazy().collect()
     if not names and hasattr(data, "rename_columns"):
@@ -47,6 +50,21 @@ def frame_part(steps: Local, name: str, data: Any) -> Part:
     if names:  # DuckDB would rename one of Tea and tea.
         fields = [replace(field, name=own.strip()) for field, own in zip(fields, names, strict=True)]
     return Part(name, Table(FRAME), fields)
+
+
+def _stream(steps: Local, name: str, data: Any) -> Part:
+    """It can be read only once, so its batches go to a file."""
+    import pyarrow
+    import pyarrow.parquet
+
+    batches, copy = pyarrow.RecordBatchReader.from_stream(data), temporary(steps, ".parquet")
+    numbered = pyarrow.schema(field.with_name(f"column{at}") for at, field in enumerate(batches.schema))
+    with pyarrow.parquet.ParquetWriter(copy, numbered) as writer:
+        for batch in batches:
+            writer.write_batch(batch.rename_columns(numbered.names))
+    part = parquet_part(steps, name, copy)
+    named = zip(part.fields, batches.schema.names, strict=True)
+    return replace(part, fields=[replace(field, name=own.strip()) for field, own in named])
 
 
 def _from_pandas(frame: Any) -> tuple[Any, list[str]]:

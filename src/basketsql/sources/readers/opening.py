@@ -129,15 +129,19 @@ def _files(steps: Local, sources: Sources) -> list[tuple[str, Path]]:
         with copy.open("wb") as target:
             shutil.copyfileobj(sys.stdin.buffer, target)
         return [(STANDARD_INPUT, copy)]
-    root = os.path.commonpath([file.parent for file in sources.files])
+    earlier = [Path(path) for _, path, _ in sources.earlier.files] if sources.earlier else []
+    root = os.path.commonpath([file.parent for file in (*earlier, *sources.files)])
     files = []
-    for file in sources.files:
+    for number, file in enumerate(sources.files, len(earlier) + 1):
         path = file
         if not file.is_file():
             path = temporary(steps, file.suffix)
             with file.open("rb") as pipe, path.open("wb") as target:
                 shutil.copyfileobj(pipe, target)
-        files.append((file.relative_to(root).as_posix(), path))
+        name = file.relative_to(root).as_posix()
+        # A name may be a part of the key, and tonight's export may be saved over last night's.
+        is_taken = any(other.as_posix().endswith(f"/{name}") for other in earlier)
+        files.append((f"{name} ({number})" if is_taken else name, path))
     return files
 
 

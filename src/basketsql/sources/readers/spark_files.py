@@ -7,13 +7,16 @@ from dataclasses import dataclass, fields, replace
 from functools import cache
 from itertools import islice
 from pathlib import Path
-from typing import cast
+from typing import Any, cast
 from urllib.parse import unquote, urlsplit
 
 from pyspark.sql import Column, DataFrame, functions
+from pyspark.sql.types import StructType
 
 from basketsql.engines.site import Site
 from basketsql.engines.spark.cluster import Spark, columns_of, spark_errors, without_globs
+from basketsql.engines.spark.connect import Connect
+from basketsql.engines.spark.dialect import SPARK
 from basketsql.engines.steps import Local
 from basketsql.errors import InputError, UsageError
 from basketsql.options.reading import SourceOptions
@@ -33,6 +36,11 @@ _DECOMPRESSED = (".gz", ".zst", ".bz2", ".deflate", ".snappy", ".lz4")
 
 def spark_parts(site: Site, sources: Sources, options: SourceOptions, notes: Notes, cleanup: ExitStack) -> list[Part]:
     spark, name = cast(Spark, site.steps.engine), sources.names[0]
+    if sources.files and isinstance(spark, Connect):
+        raise UsageError(
+            "A Spark Connect server does not see this machine's files. Give --table, --query, a DataFrame, or the URL "
+            "of Parquet that the server can open."
+        )
     if sources.files:
         return SparkFiles(spark, site.local, notes).parts(sources, options, cleanup)
     options.refuse("Parquet" if isinstance(sources.data, Stored) else "a DataFrame", "table", "query", *FILE_OPTIONS)
@@ -78,14 +86,18 @@ class SparkFiles:
 
     def _parquet(self, part: Part) -> Part:
         assert part.path
+        odd = {field.name: _ODD[field.type] for field in part.fields if field.type in _ODD}
         with spark_errors():
-            first = self.spark.session.read.parquet(_url(part.path))
+            schema = _schema(part.path) if odd else self.spark.session.read.parquet(_url(part.path)).schema
 
         def read(paths: Sequence[Path]) -> DataFrame:
-            rows = self.spark.session.read.schema(first.schema).parquet(*map(_url, paths))
-            return rows.withColumn(FILE_INDEX, _file_index(rows, paths))
+            rows = self.spark.session.read.schema(schema).parquet(*map(_url, paths))
+            rows = rows.withColumn(FILE_INDEX, _file_index(rows, paths))
+            return rows.withColumns({name: mend(rows[SPARK.identifier(name)]) for name, mend in odd.items()})
 
-        return self._part(replace(part, fields=part.fields if part.is_slow else fields_of(columns_of(first))), read)
+        with spark_errors():
+            fields = part.fields if part.is_slow else fields_of(columns_of(read([part.path]).drop(FILE_INDEX)))
+        return self._part(replace(part, fields=fields), read)
 
     def _text(self, part: Part) -> Part:
         assert part.path and isinstance(part.reader, Query)
@@ -126,6 +138,29 @@ class SparkFiles:
                 return Table(self.spark.view(read(paths)))
 
         return SparkPart(**{field.name: getattr(part, field.name) for field in fields(Part)}, view=view)
+
+
+_ODD: dict[str, Callable[[Column], Column]] = {
+    "UUID": lambda raw: functions.regexp_replace(
+        functions.lower(functions.hex(raw)), "(.{8})(.{4})(.{4})(.{4})", "$1-$2-$3-$4-"
+    ),
+    "TIMESTAMP_NS": lambda raw: functions.timestamp_micros((raw.cast("decimal(19)") / 1000).cast("long")),
+}
+"""Types that Spark's reader lacks, with what makes their bytes a value."""
+
+
+def _schema(path: Path) -> StructType:
+    """With those types as they are stored."""
+    import pyarrow
+    from pyarrow.parquet import read_schema
+    from pyspark.sql.pandas.types import from_arrow_schema
+
+    def stored(kind: Any) -> Any:
+        if getattr(kind, "unit", None) == "ns":
+            return pyarrow.int64()
+        return pyarrow.binary() if "uuid" in str(kind) or pyarrow.types.is_fixed_size_binary(kind) else kind
+
+    return from_arrow_schema(pyarrow.schema(field.with_type(stored(field.type)) for field in read_schema(path)), True)
 
 
 def _url(path: Path) -> str:

@@ -1,6 +1,5 @@
 """SQLite files. DuckDB would download an extension for them, so the rows are copied out as text."""
 
-import csv
 import sqlite3
 from contextlib import closing
 from pathlib import Path
@@ -9,9 +8,7 @@ from basketsql.engines.steps import Local
 from basketsql.errors import InputError
 from basketsql.options.reading import SourceOptions
 from basketsql.sources.parts import Part
-from basketsql.sources.readers.delimited import copy_part
-from basketsql.sources.readers.plaintext import temporary
-from basketsql.sources.readers.sheets import cell_text
+from basketsql.sources.readers.cursors import cursor_part
 from basketsql.sources.readers.structured import chosen_table
 from basketsql.sqltext import Name, render
 
@@ -19,17 +16,11 @@ TABLES = "SELECT 'main', name FROM sqlite_master WHERE type IN ('table', 'view')
 
 
 def sqlite_part(steps: Local, name: str, path: Path, options: SourceOptions) -> Part:
-    copy = temporary(steps, ".csv")
     try:
         with closing(sqlite3.connect(f"{path.as_uri()}?mode=ro", uri=True)) as connection:
             connection.setlimit(sqlite3.SQLITE_LIMIT_ATTACHED, 0)
             connection.execute("PRAGMA query_only = on")
             table = options.query or render(Name(chosen_table(name, connection.execute(TABLES), options.table)[1]))
-            rows = connection.execute(options.query or f"SELECT * FROM {table}")
-            names = [column[0] for column in rows.description or ()]
-            with copy.open("w", encoding="utf-8", newline="") as target:
-                csv.writer(target).writerow(["DuckDB takes its line ends from this first line"])
-                csv.writer(target).writerows(map(cell_text, row) for row in rows)
+            return cursor_part(steps, name, connection.execute(options.query or f"SELECT * FROM {table}"))
     except sqlite3.Error as error:
         raise InputError(f"{'--query failed' if options.query else f'{name} cannot be read'}: {error}") from error
-    return copy_part(name, names, copy)

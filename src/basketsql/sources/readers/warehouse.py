@@ -58,6 +58,10 @@ def _comparable(field: Field) -> Field:
     element = replace(field, type=field.type.removesuffix("[]"))
     if field.type == TEXT:
         return replace(field, sql=expression("load/values:exact", value=field.sql))
+    if field.type.startswith("DECIMAL") and not field.is_list:
+        return replace(field, sql=expression("load/values:decimal", value=field.sql))
+    if field.type == "BLOB":
+        return Field(field.name, TEXT, expression("load/values:bytes_as_text", value=field.sql))
     if field.is_list and not (element.is_integer or element.is_number or element.is_nested):
         return replace(field, type=f"{TEXT}[]", sql=expression("load/values:exact_list", value=field.sql))
     return field

@@ -1,0 +1,49 @@
+"""The commands that hand a result on: `report` and `publish`."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from basketsql.cli.arguments import opened, options_of, result_argument, single
+from basketsql.cli.printing import say
+from basketsql.options import asking
+from basketsql.words import counted
+
+
+@click.command(short_help="Make a web page that can be mailed.")
+@result_argument
+@single("-o", "--output", metavar="FILE", help="Default: NAME.report.html, after the result.")
+@options_of(asking.ReportOptions)
+def report(path: str, output: str | None, **options: Any) -> None:
+    """Make one HTML page for people who don't write SQL: the shortlist in plain words, an item search, charts
+    and a table of rules.
+
+    The page works offline and stays under 5 MB. It holds item names and counts, but no baskets, paths or queries.
+
+    \b
+    Example:
+      basketsql report orders.rules.duckdb -o report.html --title 'Spring range review'
+    """
+    output = output or f"{Path(path).stem.removesuffix('.rules')}.report.html"
+    with opened(path) as result:
+        result.report(output, **options)
+    say(f"Wrote {output}. Open it in a browser, or mail it; it holds no baskets.")
+
+
+@click.command(short_help="Write flat tables for a BI tool, into DuckDB or PostgreSQL.")
+@result_argument
+@options_of(asking.PublishOptions)
+def publish(path: str, **options: Any) -> None:
+    """Write the rules, the shortlist, the bundles and each item's recommendations as tables without arrays.
+
+    A reader sees the earlier tables or the new ones. Views and grants on them stay, and no other table is touched.
+
+    \b
+    Example:
+      basketsql publish orders.rules.duckdb --to postgresql://etl@db/company
+    """
+    with opened(path) as result:
+        tables = result.publish(**options, on_note=say)
+    schema = options["schema"] or asking.SCHEMA
+    say(*(f"Published {schema}.{name}: {counted(rows, 'row')}" for name, rows in tables.items()))
