@@ -1,4 +1,4 @@
-"""Installed outside the checkout, it mines a file and makes a report."""
+"""Installed outside the checkout, it mines, evaluates and reports."""
 
 import os
 import subprocess
@@ -25,6 +25,8 @@ def test_the_wheel_in_a_new_environment_with_only_its_own_dependencies(dist, fix
     call(sys.executable, "-m", "venv", "--without-pip", "new")
     call(sys.executable, "-m", "pip", "--python", "new", "install", "--no-compile", *dist.glob("*.whl"))
     assert "Diaper" in call("new/bin/basketsql", "mine", fixtures / "market.csv")
+    call("new/bin/basketsql", "mine", fixtures / "shop.csv", "--item", "product")
+    assert "beat the best-sellers" in call("new/bin/basketsql", "evaluate", "shop.rules.duckdb")
     call("new/bin/basketsql", "report", "market.rules.duckdb", "-o", "report.html")
     call("new/bin/basketsql", "rules", "market.rules.duckdb", "-o", "rules.xlsx")
     assert "Diaper" in Path("report.html").read_text(encoding="utf-8")
@@ -36,6 +38,11 @@ def test_other_ways_to_install(dist, fixtures, absent, kind):
         absent("this is no git checkout")
     package = f"git+{ROOT.as_uri()}" if kind == "git" else next(dist.glob("*.tar.gz"))
     call(sys.executable, "-m", "pip", "install", "--no-deps", "--target", "site", package)
-    script = "import basketsql, sys; print(basketsql.mine(sys.argv[1]).run.itemsets, basketsql.sqltext.SQL_FOLDER)"
-    output = call(sys.executable, "-c", script, fixtures / "letters.csv", env=os.environ | {"PYTHONPATH": "site"})
-    assert output.split() == ["9", str(Path("site/basketsql/sql").absolute())]
+    script = """
+import basketsql, sys
+result = basketsql.mine(sys.argv[1], item="product")
+result.report("report.html")
+print(result.evaluate().verdict, basketsql.sqltext.SQL_FOLDER)"""
+    output = call(sys.executable, "-c", script, fixtures / "shop.csv", env=os.environ | {"PYTHONPATH": "site"})
+    assert "beat the best-sellers" in output and str(Path("site/basketsql/sql").absolute()) in output
+    assert "tonic water" in Path("report.html").read_text(encoding="utf-8")

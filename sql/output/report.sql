@@ -1,56 +1,76 @@
 -- Chooses what a page holds.
+-- noqa: disable=AL03,AM04,RF02
 
--- name: short_rules
--- One row per rule with one or two items on the left and one on the right.
-SELECT r.itemset_id, r.antecedent_id, r.consequent_id, r.support_count, r.rule_id
-FROM $rules AS r
-INNER JOIN lattice AS wholes ON wholes.id = r.itemset_id
-INNER JOIN lattice AS consequents ON consequents.id = r.consequent_id
-WHERE wholes.size <= 3 AND consequents.size = 1;
-
--- name: item_rules
--- One row per rule that answers "what goes with this item?". Every item gets its best rule in each direction
--- before any gets its second, so that common items, whose lifts are low, are not crowded out.
-WITH ranked AS (
+-- name: companions
+-- One row per item, with its companions and their counts. `leads` has them as `recommend` does, and
+-- `follows` by the cautious confidence of the reverse rule, those that stand up first: otherwise items that come only
+-- in huge baskets would lead to everything. `commonest` shares the most baskets with it.
+WITH pairs AS (
     SELECT
-        r.itemset_id,
-        r.antecedent_id,
-        r.consequent_id,
-        r.support_count,
-        r.rule_id,
-        row_number() OVER (
-            PARTITION BY r.consequent_id ORDER BY lattice.size ASC, r.lift_low DESC, r.antecedent_id ASC
-        ) AS turn_as_then,
-        CASE WHEN lattice.size = 2 THEN row_number() OVER (
-            PARTITION BY r.antecedent_id ORDER BY r.lift_low DESC, r.consequent_id ASC
-        ) END AS turn_as_if
-    FROM $rules AS r
-    INNER JOIN lattice ON lattice.id = r.itemset_id
-    WHERE r.lift > 1
+        pairs.antecedent_id AS item,
+        pairs.support_count,
+        pairs.cautious_confidence,
+        round(pairs.cautious_confidence * (own.weight + $doubt)) / (theirs.weight + $doubt) AS reverse,
+        standing.one IS NULL AS is_lead,
+        [pairs.consequent_id, pairs.support_count, CAST(NOT is_lead AS INTEGER)] AS answer,
+        sides.place
+    FROM $pairs AS pairs
+    INNER JOIN $sides AS sides ON sides.id = pairs.consequent_id AND sides.is_offered
+    INNER JOIN $weights AS own ON own.item = pairs.antecedent_id
+    INNER JOIN $weights AS theirs ON theirs.item = pairs.consequent_id
+    LEFT JOIN $standing AS standing ON standing.one = pairs.antecedent_id AND standing.other = pairs.consequent_id
 )
 
-SELECT ranked.itemset_id, ranked.antecedent_id, ranked.consequent_id, ranked.support_count, ranked.rule_id
-FROM ranked
-ORDER BY
-    least(ranked.turn_as_then, ranked.turn_as_if) ASC,
-    ranked.support_count DESC,
-    ranked.itemset_id ASC,
-    ranked.antecedent_id ASC
-LIMIT $most;
+SELECT
+    pairs.item,
+    min_by(pairs.answer, (-pairs.cautious_confidence, pairs.place), $most) AS leads,
+    min_by(pairs.answer, (pairs.is_lead, -pairs.reverse, pairs.place), $most) AS follows,
+    min_by(pairs.answer, (-pairs.support_count, pairs.place)) AS commonest
+FROM pairs
+GROUP BY pairs.item;
+
+-- name: standing
+-- Two rows per pair on the shortlist.
+SELECT unnest([lattice.parent, lattice.item]) AS one, unnest([lattice.item, lattice.parent]) AS other
+FROM lattice
+WHERE lattice.size = 2 AND lattice.id IN (SELECT shortlist.itemset_id FROM $shortlist AS shortlist);
+
+-- name: frequent_pairs
+-- Two rows per frequent pair: all that is known where there are no baskets.
+WITH pairs AS (
+    SELECT
+        lattice.support_count,
+        unnest([lattice.parent, lattice.item]) AS antecedent_id,
+        unnest([lattice.item, lattice.parent]) AS consequent_id
+    FROM lattice
+    WHERE lattice.size = 2
+)
+
+SELECT pairs.*, pairs.support_count / (item_supports.support_count + $doubt) AS cautious_confidence
+FROM pairs
+INNER JOIN item_supports ON item_supports.item_id = pairs.antecedent_id;
 
 -- name: items
--- One row per item on the page, commonest first: those that are named, and the commonest of all.
--- A page is passed on, so it names no item that is in fewer than five baskets, unless that is frequent.
-SELECT items.item, nullif(items.code, items.item) AS code, items.support_count
-FROM items
-WHERE items.support_count >= (SELECT least(5, run.min_count) FROM run)
-QUALIFY
-    row_number() OVER (ORDER BY items.support_count DESC, items.item ASC) <= $commonest
-    OR items.item IN (SELECT unnest(CAST($named AS VARCHAR[])))
-ORDER BY items.support_count DESC, items.item ASC;
+-- One row per item that a page may name, commonest first.
+SELECT item_names.item_id, item_names.item, nullif(item_names.code, item_names.item), item_supports.support_count
+FROM item_names
+INNER JOIN item_supports ON item_supports.item_id = item_names.item_id
+WHERE item_supports.support_count >= $least
+ORDER BY item_supports.support_count DESC, item_names.item ASC;
 
--- name: shortlisted
--- One row per itemset asked for that is on the shortlist, with the antecedent of the rule that stands for it.
-SELECT shortlist.itemset_id, shortlist.antecedent_id
-FROM $shortlist AS shortlist
-WHERE shortlist.itemset_id IN (SELECT unnest($itemsets));
+-- name: months
+-- One row per month that has baskets, of the last so many, with those that hold each of some rules' items.
+WITH months AS (
+    SELECT CAST(date_trunc('month', baskets.date) AS DATE) AS month, count(*) AS baskets
+    FROM basket_items AS baskets
+    WHERE baskets.date IS NOT NULL
+    GROUP BY month
+    ORDER BY month DESC
+    LIMIT $most
+)
+
+SELECT wanted.id, months.month, months.baskets, coalesce(counts.support_count, 0) AS support_count
+FROM $wanted AS wanted
+CROSS JOIN months
+LEFT JOIN $counts AS counts ON counts.id = wanted.id AND counts.part = months.month
+ORDER BY wanted.id, months.month;

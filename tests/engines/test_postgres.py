@@ -193,7 +193,8 @@ def test_one_hot_columns_are_refused(server):
 @pytest.mark.parametrize(("ending", "status"), [("ctrl-c", 130), ("killed", -9), ("disconnected", 1)])
 def test_a_run_that_is_cut_short_leaves_nothing(server, table, ending, status):
     """The filter sleeps, after the first temporary table has been made."""
-    slow = ["--where", "CAST(pg_sleep(600) AS VARCHAR) = item"]
+    server.admin.execute("CREATE OR REPLACE FUNCTION nap() RETURNS text RETURN pg_sleep(600)::text")
+    slow = ["--where", "nap() = item"]
     command = [sys.executable, "-m", "basketsql", "mine", "--engine", server.url, "--table", table, *slow]
 
     def heed_ctrl_c():

@@ -1,3 +1,4 @@
+import re
 import shutil
 from contextlib import ExitStack
 
@@ -5,6 +6,7 @@ import pytest
 
 import basketsql
 
+PROGRAMS = {"chromium": ["chromium", "chromium-browser"], "firefox": ["firefox-esr", "firefox"]}
 QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
 
 
@@ -16,29 +18,38 @@ def shop(fixtures):
         yield result
 
 
-@pytest.fixture(scope="module")
-def browser(absent):
-    program = shutil.which("chromium") or shutil.which("chromium-browser")
+@pytest.fixture(scope="module", params=PROGRAMS)
+def browser(request, absent):
+    program = next(filter(None, map(shutil.which, PROGRAMS[request.param])), None)
     if not program:
-        absent("Chromium is not on PATH")
+        absent(f"{request.param} is not on PATH")
     from playwright.sync_api import sync_playwright
 
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program, args=QUIET)
+        if request.param == "chromium":
+            yield playwright.chromium.launch(executable_path=program, args=QUIET)
+        else:
+            reloading = {"browser.sessionhistory.max_total_viewers": 0}  # After Back, as Chromium does here.
+            yield playwright.firefox.launch(
+                executable_path=program, channel="moz-firefox", firefox_user_prefs=reloading
+            )
 
 
 @pytest.fixture
 def visit(browser, tmp_path):
-    """Opens a result's report. The test fails if the page logs anything or asks for anything but itself."""
+    """Opens a result's report, or a page's bytes. The test fails if the page logs or fetches anything."""
     file, problems = tmp_path / "report.html", []
 
-    def opened(result, width=1280, scripts=True, **options):
-        result.report(file, **options)
-        context = browser.new_context(viewport={"width": width, "height": 900}, java_script_enabled=scripts)
+    def opened(result, width=1280, scripts=True, touch=False, **options):
+        file.write_bytes(result) if isinstance(result, bytes) else result.report(file, **options)
+        if not scripts:  # As a mail program does.
+            file.write_bytes(re.sub(rb"(?s)<script.*?</script>", b"", file.read_bytes()))
+        viewport = {"width": width, "height": 900}
+        context = browser.new_context(viewport=viewport, has_touch=touch)
         page = stack.enter_context(context).new_page()
         page.set_default_timeout(20_000)
         page.on("console", lambda message: problems.append(message.text))
-        page.on("pageerror", problems.append)
+        page.on("pageerror", lambda error: problems.append(error))
         page.on("request", lambda request: request.url == file.as_uri() or problems.append(request.url))
         page.goto(file.as_uri())
         if scripts:

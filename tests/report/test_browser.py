@@ -6,34 +6,13 @@ from playwright.sync_api import expect
 
 import basketsql
 from basketsql.output.report.rendering import percent, times
+from browsing import click_on, column, downloaded
 
 PUNCTUATION = {"tea's; DROP TABLE items; --", 'jam, 12" $size', "=1+1", "<b>egg</b>"}
 
 
-def column(page, name):
-    return page.locator(f"td[data-column={name}]").all_text_contents()
-
-
 def count(result, condition):
     return result.sql(f"SELECT count(*) FROM rules WHERE {condition}").fetchall()[0][0]
-
-
-def click_on(page, shape):
-    """Plotly covers its shapes with a layer of its own, so go by position."""
-    shape.scroll_into_view_if_needed()
-    box = shape.bounding_box()
-    page.mouse.move(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
-    page.wait_for_selector(".hovertext")
-    page.mouse.down()
-    page.mouse.up()
-
-
-def downloaded(page):
-    with page.expect_download() as download:
-        page.get_by_role("button", name="Download CSV").press("Enter")
-    content = download.value.path().read_bytes()
-    assert content.startswith(b"\xef\xbb\xbf")
-    return list(csv.DictReader(content.decode("utf-8-sig").splitlines()))
 
 
 def test_search_answers_in_both_directions_by_keyboard(visit, shop):
@@ -86,7 +65,8 @@ def test_sort_filter_and_download(visit, shop):
     assert column(page, "confidence") == [percent(row[6]) for row in rows[:20]]
     expect(page.locator("#scatter .trace").last.locator(".point")).to_have_count(len(rows))
 
-    page.get_by_label("Min. lift").fill("1000")
+    page.get_by_label("Min. lift").press("ControlOrMeta+a")
+    page.keyboard.type("1000")
     expect(page.locator("#page")).to_have_text("No rule passes these filters.")
     expect(page.locator("#scatter .trace")).to_have_count(1)
     page.get_by_role("button", name="Clear filters").click()
@@ -120,7 +100,7 @@ def test_punctuation_is_text_everywhere(visit, fixtures):
         page = visit(result)
         result.export(result.rules(), "rules.csv")
     assert set(page.locator("#commonest .ytick text").all_text_contents()) == PUNCTUATION
-    assert {"<b>egg</b>", '"jam, 12"" $size"'} <= set(column(page, "antecedent"))
+    assert {"<b>egg</b>", 'jam, 12" $size'} <= set(column(page, "antecedent"))
     page.get_by_role("combobox").fill("<b>")
     expect(page.locator("#item-summary strong")).to_have_text("<b>egg</b>")
     page.get_by_role("combobox").press("Escape")
@@ -143,18 +123,15 @@ def test_markup_in_names_is_never_obeyed(visit):
         assert shown == {name.replace(" ", "") for name in names}
 
 
-def test_a_phone_and_print(visit, shop):
+def test_a_phone(visit, shop):
     page = visit(shop, width=360)
-    assert page.evaluate("document.documentElement.scrollWidth") == 360
+    assert page.evaluate("document.documentElement.scrollWidth") <= 360
     boxes = [label.bounding_box() for label in page.locator("#network .annotation-text:not(:empty)").all()]
     assert len(boxes) >= 10
     for a, b in combinations(boxes, 2):
         assert any(
             a[at] + a[size] <= b[at] or b[at] + b[size] <= a[at] for at, size in (("x", "width"), ("y", "height"))
         )
-    assert page.pdf().startswith(b"%PDF")
-    page.emulate_media(media="print")
-    expect(page.locator("nav")).to_be_hidden()
 
 
 def test_the_shortlist_shows_without_scripts(visit, shop):

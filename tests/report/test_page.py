@@ -74,14 +74,21 @@ def test_nothing_private_is_in_the_page(tmp_path):
     assert "Plotly, Inc." in words(page) and "Permission is hereby granted" in words(page)
 
 
-def test_a_cut_page_says_so_and_still_has_a_rule_for_the_commonest_item(shop):
+def test_a_cut_page_says_so_and_holds_the_shortlist_and_the_top_of_each_order(shop):
     page = page_of(shop, limit=150)
     rules = rules_in(page)
     assert len(rules) == 150
-    assert f"the best 150 of the {shop.run.rules:,} rules" in words(page)
+    assert f"holds 150 of the {shop.run.rules:,} rules: the top 7 by each column" in words(page)
     assert sum(rule["shortlist"] for rule in rules) == shop.shortlist().kept
-    assert any(rule["consequent"] == ["milk"] for rule in rules)
-    assert not shop.sql("FROM rules ORDER BY lift DESC LIMIT 150").filter("consequent = ['milk']").fetchall()
+    for name in ("support_count", "value", "confidence"):
+        top = shop.sql(f"SELECT {name} FROM rule_values ORDER BY 1 DESC LIMIT 7").fetchall()
+        assert sorted(((rule[name],) for rule in rules), reverse=True)[:7] == top
+
+
+@pytest.mark.parametrize("by", ["customer_id", "left(Order_ID, 4)", "basket"])
+def test_changes_by_a_key_or_a_customer_are_refused(shop, by):
+    with pytest.raises(basketsql.UsageError, match="passed on"):
+        page_of(shop, by=by)
 
 
 def test_very_many_long_names_stay_under_five_megabytes():
@@ -90,7 +97,7 @@ def test_very_many_long_names_stay_under_five_megabytes():
     with basketsql.mine([names[start : start + 2] for start in range(0, 6000, 2)] * 2, min_count=2) as result:
         page = page_of(result)
     assert len(page.encode()) < 5_000_000
-    assert f"the best {len(rules_in(page)):,} of the 6,000 rules" in words(page)
+    assert f"holds {len(rules_in(page)):,} of the 6,000 rules" in words(page)
     assert "Cut at 200 characters" in page
 
 
@@ -114,7 +121,7 @@ def test_the_notebook_summary(fixtures):
     with basketsql.mine(fixtures / "cases" / "punctuation.csv", min_count=1, without="=1+1") as result:
         summary = result._repr_html_()
     assert "from 10 baskets in punctuation.csv" in words(summary)
-    assert '"jam, 12"" $size" tea\'s; DROP TABLE items; -- 4 40% 80% 1.60×' in words(summary)
+    assert "jam, 12\" $size tea's; DROP TABLE items; -- 4 40% 80% 1.60×" in words(summary)
     with basketsql.mine([["<b>egg</b>", "tea"]] * 2) as result:
         assert "&lt;b&gt;egg" in result._repr_html_() and "<b>" not in result._repr_html_()
 

@@ -45,6 +45,8 @@ def changes(store: Store, options: CompareOptions) -> ItemsetListing:
         f"Made {counted(tests, 'comparison')} of pairs that are in {counted(run.min_count, 'basket')} or more, on both "
         f"sides together. a is {'each group, and b the rest' if options.by else 'here, and b there'}."
     )
+    if not rows.rows:
+        tell("No pair is shown to differ. That an item sells more, or that baskets are larger, is no change in a pair.")
     if uncomparable:
         more = "" if options.all else " --all lists them."
         tell(f"Another {uncomparable:,} can't be compared, since an item was not sold on one side.{more}")

@@ -43,9 +43,7 @@ class Recommender:
             self.report(NO_BASKETS)
 
     def for_each_item(self) -> Query:
-        rows, columns = self._shown(
-            self.store.make(query("analysis/new_baskets:each_item", sides=self.suggester.sides))
-        )
+        rows, columns = self._shown(self.suggester.each_item)
         names = {"item": Name("basket"), "code": code_of("basket"), "rank": Name("rank"), "suggestion": Name("item")}
         named = [aliased(value, name) for name, value in (names | {"suggestion_code": code_of("item")}).items()]
         return select(rows, [*named, *columns], order=commas([Name("basket", "source"), Name("rank")]))
@@ -140,7 +138,10 @@ class Recommender:
             return store.make(_in_order(listing.passing([*KEYS, *listing.order]), listing.order))
         kinds: list[Relation] = [suggester.stored(store.make(listing.passing(KEYS)), longest)]
         if counts_pairs:
-            kinds += suggester.pairs(held, self.most + largest, self._passing)
+            given = {"sides": suggester.sides, "deepest": self.most + largest}
+            kinds += suggester.pairs(
+                held, lambda pairs, _: query("analysis/suggest:leading_pairs", pairs=self._passing(pairs), **given)
+            )
         if is_open and not options.across:
             kinds.append(self._passing(suggester.best_sellers))
         return self._placed(kinds)

@@ -43,8 +43,12 @@ class Suggester:
     def best_sellers(self) -> Query:
         return query("analysis/suggest:best_sellers", sides=self.sides)
 
-    def pairs(self, held: Table, deepest: int, passing: Callable[[Relation], Relation]) -> list[Table]:
-        """The first of each held item's pairs that pass, frequent or not."""
+    @cached_property
+    def each_item(self) -> Table:
+        return self.store.make(query("analysis/new_baskets:each_item", sides=self.sides))
+
+    def pairs(self, held: Table, leading: Callable[[Query, Table], Query]) -> list[Table]:
+        """The held items' pairs, frequent or not. `leading` picks among a batch of them, given the items' weights."""
         store, run = self.store, self.store.run
         given = {"items": run.items, "room": max(BATCH, 2 * run.baskets)}
         firsts = store.make(query("analysis/suggest:firsts", held=held, baskets=WEIGHED, **given))
@@ -54,11 +58,12 @@ class Suggester:
                 "baskets with `mine RESULT --where 'size < 1000'`, or keep to the stored rules with --sort confidence."
             )
 
-        def leading(batch: int) -> Query:
-            pairs = query("analysis/suggest:pairs", firsts=firsts, batch=batch, baskets=WEIGHED, doubt=self.doubt)
-            return query("analysis/suggest:leading_pairs", pairs=passing(pairs), sides=self.sides, deepest=deepest)
-
-        batches = [leading(batch) for (batch,) in store.fetch(select(firsts, [Raw("DISTINCT batch")]))]
+        batches = [
+            leading(
+                query("analysis/suggest:pairs", firsts=firsts, batch=batch, baskets=WEIGHED, doubt=self.doubt), firsts
+            )
+            for (batch,) in store.fetch(select(firsts, [Raw("DISTINCT batch")]))
+        ]
         return [store.make(union_all(batches[at : at + AT_ONCE])) for at in range(0, len(batches), AT_ONCE)]
 
     def stored(self, rules: Table, longest: int) -> Query:

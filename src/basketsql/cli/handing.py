@@ -16,7 +16,7 @@ from basketsql.words import counted
 @single("-o", "--output", metavar="FILE", help="Default: NAME.report.html, after the result.")
 @options_of(asking.ReportOptions)
 def report(path: str, output: str | None, **options: Any) -> None:
-    """Make one HTML page for people who don't write SQL: the shortlist in plain words, an item search, charts
+    """Make one HTML page for people who don't write SQL: the bundles in plain words, an item search, charts
     and a table of rules.
 
     The page works offline and stays under 5 MB. It holds item names and counts, but no baskets, paths or queries.

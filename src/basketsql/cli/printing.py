@@ -117,9 +117,12 @@ def print_rules(values: Values, total: int, named: Collection[str], more: str = 
 
 
 def print_bundles(values: Values, total: int, more: str = MORE, most_items: int | None = None) -> None:
-    def named(items: list[str]) -> str:
-        shown = table.cell(items[:most_items])
-        return shown + (f" and {len(items) - most_items} more" if most_items and len(items) > most_items else "")
+    def named(items: list[str], *sides: list[str]) -> str:
+        """If some are left out, those of the best rule are not."""
+        if not most_items or len(items) <= most_items:
+            return table.cell(items)
+        first = sorted(items, key=lambda item: not any(item in side for side in sides))[:most_items]
+        return f"{table.cell(first)} and {len(items) - most_items} more"
 
     rules = [
         f"{table.cell(left)} ⇒ {table.cell(right)}" for left, right in zip(*(values[s] for s in SIDES), strict=True)
@@ -127,7 +130,7 @@ def print_bundles(values: Values, total: int, more: str = MORE, most_items: int 
     first = ["bundle", "items", *["codes"] * ("codes" in values)]
     numbers = [name for name in ("support_count", "adjusted_lift", "extra_baskets", "value") if name in values]
     columns = [table.column(name, values[name], HEADINGS.get(name), True) for name in (*first, *numbers)]
-    columns[1] = table.Column("items", [named(items) for items in values["items"]])
+    columns[1] = table.Column("items", list(map(named, values["items"], *(values[side] for side in SIDES))))
     columns.insert(len(first), table.Column("best rule", rules))
     print_table(columns, total, "bundle", more)
 

@@ -106,10 +106,15 @@ class Faithful:
             return self._cast(node)
         if isinstance(node, exp.DateTrunc | exp.TimestampTrunc) and (unit := node.text("unit").lower()) in _DATE_PARTS:
             return self._sql(f"DATE_TRUNC('{unit}', CAST({{0}} AS TIMESTAMP))", node.this)
-        if type(node) not in _AS_THEY_ARE:
+        if type(node) not in _AS_THEY_ARE and not self._is_foreign(node):
             written = node.meta["written"].sql("duckdb")
             self._refuse(f"{written.partition('(')[0].lower()}()" if isinstance(node, exp.Func) else node.key)
         return None
+
+    def _is_foreign(self, node: exp.Expr) -> bool:
+        """A function that DuckDB lacks can only mean what the engine says."""
+        known = "FROM duckdb_functions() WHERE function_name = lower(?)"
+        return isinstance(node, exp.Anonymous) and not self._duckdb.execute(known, [node.name]).fetchall()
 
     def _number(self, node: Any) -> exp.Expr | None:
         words, operands = self.words, list(node.iter_expressions())
@@ -162,8 +167,8 @@ class Faithful:
             "DATE": ("TIMESTAMP", "TIMESTAMP WITH TIME ZONE"),
             "TIMESTAMP": ("DATE", "TIMESTAMP WITH TIME ZONE"),
         }
-        if not (source == target != "" or source in sources.get(target, ()) or node.this.is_string):
-            self._refuse(f"a cast from {source or 'there'} to {target or node.to}")
+        if not (source == target or source in sources.get(target, ()) or node.this.is_string or not source):
+            self._refuse(f"a cast from {source} to {target or node.to}")
         return None
 
     def _text(self, node: Any) -> exp.Expr | None:

@@ -219,4 +219,5 @@ class ReportOptions(Options):
     path: Option[str | PathLike[str], str | PathLike[str] | None] = kinds.python("The page to write.")
     _: KW_ONLY
     title: Text = Option(f"The page's heading. Default: {REPORT_TITLE}.", "TEXT")
+    by: Text = kinds.text("COL", "Add the changes that `compare --by` finds, such as by store or 'month(day)'.")
     limit: Count = kinds.count("N", f"Most rules on the page. Default: {REPORT_RULES:,}.")

@@ -1,31 +1,26 @@
 """Chooses the rules and items that a page holds."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
-from basketsql.analysis.choosing import rule_listing
-from basketsql.analysis.listing import RuleListing
+from basketsql.analysis import typed
+from basketsql.analysis.choosing import RULE_ORDER, rule_listing
+from basketsql.analysis.listing import Listing
 from basketsql.analysis.shortlist import shortlist_of
 from basketsql.engines.duckdb import translated_errors
 from basketsql.options.asking import ShortlistOptions
+from basketsql.output.report.companions import Companions, Pairs
 from basketsql.sqltext import query, select
-from basketsql.store.measures import INTERVAL, RULE_KEYS
+from basketsql.store.measures import FINDINGS, INTERVAL, RULE_KEYS, SIDES, VALUE
 from basketsql.store.read import Store
 
-Rule = dict[str, Any]
-"""A row of the view `rules`, by column name."""
+Row = dict[str, Any]
+"""A row of a listing, by column name."""
 
 KEY = ("itemset_id", "antecedent_id")
-FEWEST_ITEMS = 15
-
-
-@dataclass(frozen=True)
-class Selection:
-    columns: list[str]
-    rules: list[Rule]
-    """Shortlisted ones first, in the shortlist's order, then the others by lift."""
-    items: list[tuple[str, str | None, int]]
-    """Name, code and number of baskets, commonest first."""
+ORDERS = ("support_count", "confidence", "lift", "lift_low")
+DRAWN_BUNDLES = 12
+ITEMS_PER_RULE = 3
 
 
 class Selector:
@@ -33,54 +28,60 @@ class Selector:
 
     def __init__(self, store: Store) -> None:
         self.store = store
-        self._all = rule_listing(store).showing(*INTERVAL)
         can_test = store.has_evidence or store.run.holds_baskets
         self.shortlist = shortlist_of(rule_listing(store), ShortlistOptions()) if can_test else None
-        self._kept = (
-            self.shortlist.listing if self.shortlist else replace(self._all, rows=select(RULE_KEYS, where=False))
-        )
+        self.all = rule_listing(store).showing(*INTERVAL, *FINDINGS * can_test)
+        self.kept = self.shortlist.listing if self.shortlist else replace(self.all, rows=select(RULE_KEYS, where=False))
+        self._shortlisted = set(store.fetch(select(self.kept.rows, KEY)))
+        self._items = store.fetch(query("output/report:items", least=store.run.least_named))
 
-    def best(self, limit: int) -> Selection:
-        """The top of the shortlist, the best rules of each item, and then the highest lifts."""
-        groups = [rows_of(self._kept.showing(*KEY), max(1, limit * 2 // 5))]
+    def rules(self, limit: int) -> tuple[list[Row], int]:
+        """The shortlist first, then the others by lift; and how many of the true top in each order are among them."""
+        orders = [*ORDERS, *VALUE * self.store.run.holds_values]
+        listings, top = [(self.all, limit)], limit // 20
         if self.store.run.rules > limit:
-            short = self.store.measures.of(query("output/report:short_rules", rules=RULE_KEYS), INTERVAL)
-            keys = self.store.make(query("output/report:item_rules", rules=short, most=limit * 2 // 5))
-            groups.append(rows_of(replace(self._all, rows=keys).showing(*KEY), limit))
-        groups.append(rows_of(self._all.showing(*KEY), limit))
-        distinct: dict[tuple[int, ...], Rule] = {}
-        for rule in (rule for group in groups for rule in group):
-            distinct.setdefault(tuple(rule[column] for column in KEY), rule)
-        rules = self._marked(list(distinct.values())[:limit])
-        rules.sort(key=_rank)
-        named = sorted({item for rule in rules for item in rule["antecedent"] + rule["consequent"]})
-        items = self.store.fetch(query("output/report:items", named=named, commonest=max(limit, FEWEST_ITEMS)))
-        return Selection(list(self._all.columns), rules, items)
+            listings = [(replace(self.all, order=typed.then_by({by: "DESC"}, RULE_ORDER)), top) for by in orders]
+            listings += [(self.kept, top)]
+            if self.shortlist:
+                drawn = replace(
+                    self.kept, where=f"bundle <= {DRAWN_BUNDLES}", order={"extra_baskets": "DESC"} | RULE_ORDER
+                )
+                listings += [(drawn, top)]
+            listings += [(self.kept, limit), (self.all, limit)]
+        distinct: dict[tuple[int, ...], Row] = {}
+        for listing, most in listings:
+            for rule in rows_of(listing.showing(*KEY), most) if len(distinct) < limit else ():
+                key = tuple(rule[column] for column in KEY)
+                distinct.setdefault(key, rule | {"shortlist": key in self._shortlisted})
+        return sorted(list(distinct.values())[:limit], key=_rank), top
 
-    def _marked(self, rules: list[Rule]) -> list[Rule]:
-        """A pair is tested alike in both directions, so it stands up in both, though the shortlist shows one."""
-        itemsets = [rule["itemset_id"] for rule in rules]
-        shortlisted = query("output/report:shortlisted", shortlist=self._kept.rows, itemsets=itemsets)
-        shown: dict[int, int] = dict(self.store.fetch(shortlisted))
-        for rule in rules:
-            is_pair = len(rule["antecedent"]) + len(rule["consequent"]) == 2
-            rule["shortlist"] = shown.get(rule["itemset_id"]) == rule["antecedent_id"]
-            rule["stands_up"] = rule["shortlist"] or (is_pair and rule["itemset_id"] in shown)
-        return rules
+    def items(self, rules: list[Row], found: Companions, limit: int) -> list[list[Any]]:
+        """Name, code, baskets, and companions by their position here; commonest first.
+
+        They are the commonest items, those of the rules, and last those that are only someone's companion.
+        """
+        names = {name for rule in rules for side in SIDES for name in rule[side]}
+        most = max(ITEMS_PER_RULE * limit, 15)
+        answered = {own for at, (own, name, _, _) in enumerate(self._items) if at < most or name in names}
+        others = {other for own in answered for pairs in found.of.get(own, ()) for other, _, _ in pairs}
+        held = [row for row in self._items if row[0] in answered or row[0] in others]
+        position = {row[0]: at for at, row in enumerate(held)}
+
+        def placed(pairs: Pairs) -> Pairs:
+            return [[position[other], *rest] for other, *rest in pairs]
+
+        return [
+            [*row, *(placed(pairs) for pairs in found.of.get(own, ([], [])) if own in answered)] for own, *row in held
+        ]
 
 
-def rows_of(listing: RuleListing, limit: int) -> list[Rule]:
+def rows_of(listing: Listing, limit: int) -> list[Row]:
     relation = listing.relation(limit)
     with translated_errors():
         rows, columns = relation.fetchall(), relation.columns
     return [dict(zip(columns, row, strict=True)) for row in rows]
 
 
-def _rank(rule: Rule) -> tuple[object, ...]:
-    numbers = (
-        rule["shortlist"] and rule.get("adjusted_low", 0),
-        rule["lift"],
-        rule["confidence"],
-        rule["support_count"],
-    )
+def _rank(rule: Row) -> tuple[object, ...]:
+    numbers = (rule["shortlist"] and rule["adjusted_low"], rule["lift"], rule["confidence"], rule["support_count"])
     return (not rule["shortlist"], *(-number for number in numbers), rule["antecedent"], rule["consequent"])

@@ -2,13 +2,15 @@
 
 import math
 from pathlib import Path
+from typing import Any
 
 from basketsql.analysis.choosing import rule_listing
 from basketsql.errors import UsageError
 from basketsql.options.asking import REPORT_RULES, REPORT_TITLE, ReportOptions
 from basketsql.output.about import about, source_names
-from basketsql.output.report import assets
-from basketsql.output.report.contents import Rule, Selection, Selector, rows_of
+from basketsql.output.report import assets, findings
+from basketsql.output.report.companions import Companions, companions
+from basketsql.output.report.contents import Row, Selector, rows_of
 from basketsql.output.report.rendering import LONGEST_NAME, render, shortened
 from basketsql.store.measures import SIDES
 from basketsql.store.read import Store
@@ -16,7 +18,6 @@ from basketsql.store.replace import replacing
 
 MOST_RULES = 10_000
 MOST_BYTES = 5_000_000
-IN_WORDS = 40
 IN_NOTEBOOK = 10
 
 
@@ -28,8 +29,13 @@ def write_report(store: Store, options: ReportOptions) -> None:
     if limit > MOST_RULES:
         raise UsageError(f"--limit is at most {MOST_RULES:,} for a report. `basketsql rules -o` writes every rule.")
     with replacing(path, store) as built, store.leaving():
+        changes = findings.changes_by(store, options.by) if options.by else None
         selector = Selector(store)
-        while len(page := _page(selector, limit, options.title or REPORT_TITLE)) >= MOST_BYTES and limit > 1:
+        found = companions(store, selector.kept.rows)
+        bundles, bundle_count = findings.bundles(selector)
+        fixed: dict[str, Any] = {"title": shortened(options.title or REPORT_TITLE), "changes": changes}
+        fixed |= {"bundles": bundles, "bundle_count": bundle_count}
+        while len(page := _page(selector, found, limit, fixed)) >= MOST_BYTES and limit > 1:
             limit = min(limit, max(store.run.rules, store.run.items)) * 2 // 3 or 1
         built.write_bytes(page)
 
@@ -40,21 +46,30 @@ def notebook_html(store: Store) -> str:
     return render("notebook.html", run=store.run, facts=about(store.run), rules=rules)
 
 
-def _page(selector: Selector, limit: int, title: str) -> bytes:
-    run, held, script = selector.store.run, selector.best(limit), assets.script()
+def _page(selector: Selector, found: Companions, limit: int, fixed: dict[str, Any]) -> bytes:
+    run, script = selector.store.run, assets.script()
+    rules, top = selector.rules(limit)
+    items = selector.items(rules, found, limit)
+    counts = {"baskets": run.baskets, "ruleCount": run.rules, "itemCount": run.items, "minCount": run.min_count}
+    counts |= {"leastNamed": run.least_named, "frequentOnly": found.are_frequent}
+    alike = " and ".join(filter(None, ["size" * (not run.ignores_size), run.within_column]))
+    chance = f"in baskets of this {alike}" if alike else "by chance"
     return render(
         "report.html",
-        title=shortened(title),
+        **fixed,
         run=run,
         sources=shortened(source_names(run)),
         scope=shortened(run.item_scope),
         facts=about(run),
         shortlist=selector.shortlist,
         kept=selector.shortlist.kept if selector.shortlist else 0,
-        held=held,
-        in_words=_in_words(held.rules)[:IN_WORDS],
-        names_cut=any(len(name) > LONGEST_NAME for name, _, _ in held.items) and LONGEST_NAME,
-        data=_data(held) | {"baskets": run.baskets, "ruleCount": run.rules, "itemCount": run.items},
+        held=len(rules),
+        top=top,
+        chance=chance,
+        commonest=items[:15],
+        in_words=_in_words(rules)[: findings.IN_WORDS],
+        names_cut=any(len(item[0]) > LONGEST_NAME for item in items) and LONGEST_NAME,
+        data=_data([*selector.all.columns, "shortlist"], rules, items) | counts | {"chance": chance},
         styles=assets.styles(),
         script=script,
         script_digest=assets.digest(script),
@@ -62,28 +77,27 @@ def _page(selector: Selector, limit: int, title: str) -> bytes:
     ).encode(errors="replace")
 
 
-def _in_words(rules: list[Rule]) -> list[Rule]:
+def _in_words(rules: list[Row]) -> list[Row]:
     """The shortlist or, if that is empty, the rule with the highest lift of each itemset that beats chance."""
-    first: dict[int, Rule] = {}
+    first: dict[int, Row] = {}
     for rule in rules:
         if rule["shortlist"] == rules[0]["shortlist"] and (rule["lift"] > 1 or rules[0]["lift"] <= 1):
             first.setdefault(rule["itemset_id"], rule)
     return list(first.values())
 
 
-def _data(held: Selection) -> dict[str, object]:
+def _data(columns: list[str], rules: list[Row], items: list[list[Any]]) -> dict[str, object]:
     """What the scripts read. Each name is stored once, and a rule refers to items by position."""
-    position = {name: index for index, (name, _, _) in enumerate(held.items)}
-    columns = [*held.columns, "shortlist", "stands_up"]
+    position = {item[0]: index for index, item in enumerate(items)}
 
-    def stored(rule: Rule, column: str) -> object:
+    def stored(rule: Row, column: str) -> object:
         value = rule[column]
         if column in SIDES:
             return [position[name] for name in value]
         return str(value) if isinstance(value, float) and not math.isfinite(value) else value
 
     return {
-        "items": [[shortened(name), code and shortened(code), count] for name, code, count in held.items],
+        "items": [[shortened(name), code and shortened(code), *rest] for name, code, *rest in items],
         "columns": columns,
-        "rules": [[stored(rule, column) for column in columns] for rule in held.rules],
+        "rules": [[stored(rule, column) for column in columns] for rule in rules],
     }

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from basketsql.words import counted, item_set_text
+from basketsql.words import counted
 
 FOLDER = Path(__file__).parent
 LONGEST_NAME = 200
@@ -22,6 +22,10 @@ def percent(share: float) -> str:
 
 def times(lift: float) -> str:
     return f"{_rounded(Decimal(lift), 2 if lift < 2 else 1 if lift < 100 else 0):,f}×"
+
+
+def roughly(expected: float) -> str:
+    return f"{_rounded(Decimal(expected), 0 if abs(expected) >= 10 else 1):,f}"
 
 
 def shortened(text: str, longest: int = LONGEST_NAME) -> str:
@@ -46,7 +50,6 @@ def _environment() -> Environment:
         lstrip_blocks=True,
     )
     environment.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "separators": (",", ":"), "allow_nan": False}
-    environment.filters.update(
-        number="{:,}".format, counted=counted, percent=percent, times=times, shortened=shortened, item_set=item_set_text
-    )
+    environment.filters.update(number="{:,}".format, counted=counted, percent=percent, times=times, roughly=roughly)
+    environment.filters.update(shortened=shortened)
     return environment

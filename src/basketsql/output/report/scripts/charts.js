@@ -61,7 +61,11 @@ function draw(chart, traces, layout, listeners) {
 function pickFrom(chart, text, label, holds) {
   pickRules(label, holds);
   const link = linkButton(`See ${counted(table.rows.length, "rule")} in the table`, goToTable);
-  chart.nextElementSibling.replaceChildren(`${text} `, table.rows.length ? link : "No rule on this page has it.");
+  const [filters, none] =
+    activeFilters().length > 1
+      ? [" Your filters there still apply.", "No such rule passes the table’s filters."]
+      : ["", "No rule on this page has it."];
+  chart.nextElementSibling.replaceChildren(...(table.rows.length ? [link, `.${filters}`] : [none]), ` ${text}`);
 }
 
 function pickItem(chart, item) {

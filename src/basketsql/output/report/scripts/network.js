@@ -1,6 +1,7 @@
-// The network of the strongest rules. A rule between two items is an arrow; a larger one meets at a dot.
+// The network of the first bundles. A rule between two items is an arrow; a larger one meets at a dot.
 
-const NETWORK_RULES = 24;
+const NETWORK_RULES = 32;
+const BUNDLE_ITEMS = 5;
 const networks = new Map();
 
 function drawNetwork(chart, width) {
@@ -60,7 +61,7 @@ function drawNetwork(chart, width) {
 function networkFor(width) {
   const columns = Math.max(3, Math.floor(width / 150));
   const [cellWidth, fontSize] = [width / columns, width < 500 ? 11 : 12];
-  const { drawn, nodes } = graphOf(strongestRules(), Math.max(14, columns * 5));
+  const { drawn, nodes } = graphOf(rules[0].shortlist ? bundleRules() : topRules(), Math.max(14, columns * 5));
   const labels = nodes.filter((node) => node.item);
   for (const label of labels) {
     label.lines = wrapped(label.item.name, cellWidth - (width < 500 ? 32 : 44), 4, fontSize);
@@ -78,8 +79,25 @@ function networkFor(width) {
   return { drawn, labels, fontSize, height: rows * cellHeight };
 }
 
-/** The shortlist, or else the highest lifts, with one rule for each set of items. */
-function strongestRules() {
+/** Bundle by bundle: its best rule, and then the best that each bring one more of its items in. */
+function bundleRules() {
+  const inBundles = rules.filter((rule) => rule.shortlist && rule.bundle);
+  inBundles.sort((a, b) => a.bundle - b.bundle || b.extra_baskets - a.extra_baskets);
+  const chosen = [];
+  for (let bundle = 1; bundle <= NETWORK_RULES; bundle++) {
+    const own = inBundles.filter((rule) => rule.bundle === bundle);
+    const drawn = new Set();
+    const adds = (rule) => rule.items.filter((item) => !drawn.has(item)).length === 1;
+    for (let rule = own[0]; rule && drawn.size < BUNDLE_ITEMS; rule = own.find(adds)) {
+      chosen.push(rule);
+      for (const item of rule.items) drawn.add(item);
+    }
+  }
+  return chosen.length ? chosen : topRules();
+}
+
+/** The first rules, with one for each set of items. */
+function topRules() {
   const chosen = [];
   for (const rule of rules) {
     if (rule.shortlist !== rules[0].shortlist || chosen.length === NETWORK_RULES) break;

@@ -1,7 +1,7 @@
-// "What goes with this?": a box that suggests items, and an item's rules in both directions.
+// "What goes with this?": a box that suggests items, and an item's pairs in both directions.
 
 const SUGGESTIONS = 8;
-const ANSWERS = 5;
+const NEAREST = 3;
 
 function startSearch() {
   const input = byId("item-search");
@@ -47,7 +47,7 @@ function startSearch() {
   input.onfocus = () => input.select();
   input.onblur = () => offer([]);
   list.onmousedown = (event) => event.preventDefault(); // Keeps the focus in the box until the click lands.
-  answerFor(rules[0].items.find((item) => rules.every((rule) => rule.items.includes(item))) ?? rules[0].items[0]);
+  answerFor(rules[0].items.find((item) => rules.every((rule) => rule.items.includes(item))) ?? items[0]);
 }
 
 /** An exact name or code first, then names that begin with the text, then any that hold all of its words. */
@@ -64,36 +64,71 @@ function itemsMatching(text) {
     .map(([, item]) => item);
 }
 
+/** The names whose words are most like those typed, by the pairs of letters that they share. */
+function itemsLike(text) {
+  const pairsOf = (word) => new Set(Array.from(`${word} `, (_, at) => ` ${word} `.slice(at, at + 2)));
+  const likeness = (a, b) => (2 * [...a].filter((pair) => b.has(pair)).length) / (a.size + b.size);
+  const typed = wordsOf(text).slice(0, 8).map(pairsOf);
+  const known = new Map();
+  const scoresOf = (word) =>
+    known.get(word) ?? known.set(word, typed.map(likeness.bind(null, pairsOf(word)))).get(word);
+  const score = (item) => {
+    const scores = item.key.split(/[\s/,-]+/).map(scoresOf);
+    return typed.reduce((sum, _, at) => sum + Math.max(...scores.map((each) => each[at])), 0) / typed.length;
+  };
+  return items
+    .map((item) => [score(item), item])
+    .filter(([likeness]) => likeness >= 0.55)
+    .sort(([a], [b]) => b - a)
+    .slice(0, NEAREST)
+    .map(([, item]) => item);
+}
+
+function itemButton(item) {
+  return linkButton(item.name, () => {
+    answerFor(item);
+    byId("item-summary").focus();
+  });
+}
+
 function noAnswerFor(text) {
-  const scope = items.length < data.itemCount ? ` It lists ${number(items.length)} of ${number(data.itemCount)}.` : "";
-  byId("item-summary").textContent = `No item on this page matches “${text.trim()}”.${scope}`;
+  const near = itemsLike(text).flatMap((item, at) => [at ? " or " : " Did you mean ", itemButton(item)]);
+  const scope =
+    ` The page names ${number(items.length)} of the ${number(data.itemCount)} items, the commonest first; ` +
+    `one in fewer than ${data.leastNamed} baskets is too rare to be shown.`;
+  const ends = [near.length ? "?" : "", items.length < data.itemCount ? scope : ""];
+  byId("item-summary").replaceChildren(`No item on this page matches “${text.trim()}”.`, ...near, ...ends);
   byId("answers").hidden = true;
 }
 
 function answerFor(item, fillBox = true) {
   if (fillBox) byId("item-search").value = item.name;
   const name = element("strong", {}, element("bdi", {}, item.name));
-  byId("item-summary").replaceChildren(name, item.code ? ` (${item.code}) ` : " ", howCommon(item));
-  byId("answers").hidden = false;
+  const rarity =
+    item.count < data.minCount
+      ? ` That is too rare for a rule, which needs ${number(data.minCount)}, so nothing about it was tested.`
+      : "";
+  const room = item.leads ? "" : " This page has no room for its pairs.";
+  const code = item.shownCode ? ` (${item.shownCode}) ` : " ";
+  byId("item-summary").replaceChildren(name, code, howCommon(item), rarity, room);
+  byId("answers").hidden = !item.leads;
+  if (!item.leads) return;
   fillAnswer(byId("leads-to"), item, "antecedent", `Baskets with ${item.name} also tend to have…`);
   fillAnswer(byId("comes-from"), item, "consequent", `Baskets are likelier to have ${item.name} if they have…`);
 }
 
 function fillAnswer(panel, item, side, title) {
+  const pairs = side === "antecedent" ? item.leads : item.follows;
+  const none = data.frequentOnly
+    ? `No item shares ${counted(data.minCount, "basket")} with it, and rarer pairs are not known.`
+    : "It was bought with no other item on this page.";
+  const rows = pairs.map(([other, both, standsUp]) => answerRow(item, items[other], both, standsUp, side));
+  panel.replaceChildren(element("h3", {}, title), rows.length ? element("ol", {}, ...rows) : element("p", {}, none));
   const holds = (rule) => rule[side].includes(item);
-  const found = rules.filter(holds);
-  const best = found.filter((rule) => rule.lift > 1).sort(clearestFirst(side));
-  panel.replaceChildren(element("h3", {}, title));
-  if (best.length) {
-    panel.append(element("ol", {}, ...best.slice(0, ANSWERS).map((rule) => answerRow(rule, item, side))));
-  } else {
-    const where = rules.length < data.ruleCount ? `among the ${number(rules.length)} on this page` : "that was found";
-    panel.append(element("p", {}, `No rule ${where} shows such a link.`));
-  }
-  if (found.length > Math.min(best.length, ANSWERS)) {
+  if (rules.some(holds)) {
     const label = `with ${item.name} under “${side === "antecedent" ? "If" : "Then"}”`;
     panel.append(
-      linkButton(`See ${counted(found.length, "rule")} in the table`, () => {
+      linkButton("See its rules in the table", () => {
         pickRules(label, holds);
         goToTable();
       }),
@@ -101,29 +136,22 @@ function fillAnswer(panel, item, side, title) {
   }
 }
 
-/** Rules that stand up come first; among them those about the item alone, the shortest and the surest. */
-function clearestFirst(side) {
-  return (a, b) =>
-    b.stands_up - a.stands_up ||
-    a[side].length - b[side].length ||
-    a.items.length - b.items.length ||
-    b.lift_low - a.lift_low;
-}
-
-function answerRow(rule, item, side) {
-  const heading = element("div");
-  for (const other of rule[side === "antecedent" ? "consequent" : "antecedent"]) {
-    if (heading.hasChildNodes()) heading.append(" + ");
-    heading.append(
-      linkButton(other.name, () => {
-        answerFor(other);
-        byId("item-summary").focus();
-      }),
-    );
-  }
-  const company = rule[side].filter((other) => other !== item);
-  if (company.length) heading.append(` (along with ${listed(company)})`);
-  if (rule.stands_up) heading.append(" ", element("span", { className: "badge sound" }, "Shortlisted"));
-  else heading.append(" ", element("span", { className: "badge doubtful" }, "Could be chance"));
+/** `standsUp` is whether the shortlist has the pair, in either direction. */
+function answerRow(item, other, both, standsUp, side) {
+  const [left, right] = side === "antecedent" ? [item, other] : [other, item];
+  const isThis = (rule) => rule.items.length === 2 && rule.items[0] === left && rule.items[1] === right;
+  const rule = rules.find(isThis) ?? {
+    antecedent: [left],
+    consequent: [right],
+    support_count: both,
+    antecedent_count: left.count,
+    consequent_count: right.count,
+    confidence: both / left.count,
+    lift: (both * data.baskets) / (left.count * right.count),
+  };
+  const doubt = rule.lift <= 1 ? "Popular anyway" : "Only a lead";
+  const mark = rule.shortlist ? "Shortlisted" : standsUp ? "The pair stands up" : doubt;
+  const badge = element("span", { className: `badge ${standsUp ? "sound" : "doubtful"}` }, mark);
+  const heading = element("div", {}, itemButton(other), " ", badge);
   return element("li", {}, heading, element("strong", {}, times(rule.lift)), element("p", {}, sentence(rule)));
 }

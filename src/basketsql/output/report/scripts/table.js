@@ -23,26 +23,33 @@ const table = {
   pick: null,
 };
 
+/** A page that lacks some rules holds only the top of each order. */
+const isWhole = rules.length === data.ruleCount;
+
 const headings = () => [...document.querySelectorAll("#table th")];
 
 function startTable() {
   const form = byId("filters");
   form.oninput = refreshTable;
   form.onsubmit = (event) => event.preventDefault();
-  for (const heading of headings()) heading.firstChild.onclick = () => sortBy(heading.dataset.column);
-  byId("previous").onclick = () => showPage(table.page - 1);
-  byId("next").onclick = () => showPage(table.page + 1);
+  for (const button of document.querySelectorAll("#table th button")) {
+    button.onclick = () => sortBy(button.parentNode.dataset.column);
+  }
+  byId("previous").onclick = () => turnPage(-1);
+  byId("next").onclick = () => turnPage(1);
   byId("download").onclick = download;
   byId("clear").onclick = () => {
+    form.reset();
     pickRules();
     goToTable();
   };
+  // After Back, a browser fills the form in again, late and without an event of its own.
+  addEventListener("pageshow", () => setTimeout(refreshTable));
   refreshTable();
 }
 
-/** Show just the rules that `holds` accepts, or all of them. */
+/** Show just the rules that `holds` accepts, or all of them. Typed filters stay. */
 function pickRules(label, holds) {
-  byId("filters").reset();
   for (const note of document.querySelectorAll(".picked")) note.replaceChildren();
   table.pick = holds ? { label, holds } : null;
   refreshTable();
@@ -54,16 +61,16 @@ function goToTable() {
 }
 
 function sortBy(column) {
-  table.descending = column === table.column ? !table.descending : !SIDES.includes(column);
+  table.descending = column === table.column && isWhole ? !table.descending : !SIDES.includes(column);
   table.column = column;
   refreshTable();
 }
 
 function refreshTable() {
   const tests = activeFilters();
-  table.rows = rules.filter((rule) => tests.every((passes) => passes(rule))).sort(comparison());
+  table.rows = rules.filter((rule) => tests.every(({ holds }) => holds(rule))).sort(comparison());
   const all = counted(rules.length, "rule");
-  const picked = table.pick ? `: ${table.pick.label}` : "";
+  const picked = `: ${tests.map(({ label }) => label).join("; ")}`;
   byId("matches").textContent = tests.length ? `${number(table.rows.length)} of ${all}${picked}` : all;
   byId("clear").hidden = !tests.length;
   for (const heading of headings()) {
@@ -74,17 +81,24 @@ function refreshTable() {
   document.dispatchEvent(new Event("rows"));
 }
 
+/** Each has a `label` that says it in words, for the screen and for print. */
 function activeFilters() {
-  const { words, baskets, confidence, lift, shortlist } = byId("filters").elements;
+  const { words, baskets, confidence, lift, worth, shortlist } = byId("filters").elements;
+  const wanted = wordsOf(words.value);
   // 7 of 100 must pass 7%, though 7 / 100 * 100 is not 7 in floating point.
-  const atLeast = (input, measure) => input.value && ((rule) => measure(rule) >= input.valueAsNumber * (1 - 1e-14));
+  const atLeast = ({ value, valueAsNumber: least }, label, measure) =>
+    value && { label: label.replace("#", value), holds: (rule) => measure(rule) >= least - Math.abs(least) * 1e-14 };
   return [
-    table.pick?.holds,
-    ...wordsOf(words.value).map((word) => (rule) => rule.items.some((item) => item.key.includes(word))),
-    atLeast(baskets, (rule) => rule.support_count),
-    atLeast(confidence, (rule) => 100 * rule.confidence),
-    atLeast(lift, (rule) => rule.lift),
-    shortlist.checked && ((rule) => rule.shortlist),
+    table.pick,
+    wanted.length && {
+      label: `an item’s name has “${words.value.trim()}”`,
+      holds: (rule) => rule.items.some((item) => wanted.every((word) => item.key.includes(word))),
+    },
+    atLeast(baskets, "# baskets or more", (rule) => rule.support_count),
+    atLeast(confidence, "confidence #% or more", (rule) => 100 * rule.confidence),
+    atLeast(lift, "lift # or more", (rule) => rule.lift),
+    atLeast(worth, "value # or more", (rule) => rule.value),
+    shortlist.checked && { label: "shortlist only", holds: (rule) => rule.shortlist },
   ].filter(Boolean);
 }
 
@@ -94,6 +108,11 @@ function comparison() {
   if (!SIDES.includes(column)) return (a, b) => sign * (a[column] - b[column]);
   const { compare } = new Intl.Collator("en", { numeric: true, ignorePunctuation: true });
   return (a, b) => sign * compare(itemSet(a[column]), itemSet(b[column]));
+}
+
+function turnPage(step) {
+  showPage(table.page + step);
+  if (byId("toolbar").getBoundingClientRect().top < 60) byId("toolbar").scrollIntoView();
 }
 
 function showPage(wanted) {
@@ -122,8 +141,10 @@ function tableRow(rule) {
 
 /** Every row that passes the filters, in the table's order, written as `basketsql rules -o` writes CSV. */
 function download() {
-  const columns = data.columns.filter((column) => column !== "stands_up");
-  const field = (rule, column) => (SIDES.includes(column) ? csvText(itemSet(rule[column])) : (rule[column] ?? ""));
+  const { columns } = data;
+  const quoted = ({ name }) => (/[,"]/.test(name) ? `"${name.replaceAll('"', '""')}"` : name);
+  const field = (rule, column) =>
+    SIDES.includes(column) ? csvText(rule[column].map(quoted).join(", ")) : (rule[column] ?? "");
   const lines = [columns, ...table.rows.map((rule) => columns.map((column) => field(rule, column)))];
   const text = lines.map((fields) => `${fields.join(",")}\n`).join("");
   const href = URL.createObjectURL(new Blob(["\ufeff", text], { type: "text/csv;charset=utf-8" }));

@@ -8,8 +8,11 @@ const data = JSON.parse(byId("data").textContent);
 const folded = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
 const wordsOf = (text) => folded(text).split(/\s+/).filter(Boolean);
 
-/** Commonest first. */
-const items = data.items.map(([name, code, count]) => ({ name, code, count, key: folded(`${name} ${code ?? ""}`) }));
+/** Commonest first. `leads` and `follows` are its pairs, if the page had room. A name may hold the code already. */
+const items = data.items.map(([name, code, count, leads, follows]) => {
+  const shownCode = code && !name.endsWith(`[${code}]`) ? code : null;
+  return { name, code, shownCode, count, leads, follows, key: folded(`${name} ${code ?? ""}`) };
+});
 
 /** The shortlist first, then the others by lift. */
 const rules = data.rules.map((values) => {
@@ -41,22 +44,22 @@ function percent(share) {
   return `${Number(value >= 10 ? value.toFixed(0) : value.toPrecision(2))}%`;
 }
 
-/** As in the exported files: a name with a comma or a quote is put in quotes. */
-function itemSet(side) {
-  return side.map(({ name }) => (/[,"]/.test(name) ? `"${name.replaceAll('"', '""')}"` : name)).join(", ");
-}
+const itemSet = (side) => side.map(({ name }) => name).join(" + ");
 
 function listed(side) {
-  const names = side.map((item) => itemSet([item]));
+  const names = side.map(({ name }) => name);
   return names.length > 1 ? `${names.slice(0, -1).join(", ")} and ${names.at(-1)}` : names[0];
 }
 
 function sentence(rule) {
-  return (
+  const counts =
     `Of the ${counted(rule.antecedent_count, "basket")} with ${listed(rule.antecedent)}, ` +
     `${number(rule.support_count)} also had ${listed(rule.consequent)}: ` +
-    `${percent(rule.confidence)}, against ${percent(rule.consequent_count / data.baskets)} of all baskets.`
-  );
+    `${percent(rule.confidence)}, against ${percent(rule.consequent_count / data.baskets)} of all baskets.`;
+  if (!rule.shortlist) return counts;
+  const expected = number(rule.expected_count, rule.expected_count < 10 ? 1 : 0);
+  const customers = rule.customers ? `, from ${counted(rule.customers, "customer")}` : "";
+  return `${counts} That is ${number(rule.support_count)} against ${expected} expected ${data.chance}${customers}.`;
 }
 
 const howCommon = (item) => `is in ${counted(item.count, "basket")}, ${percent(item.count / data.baskets)} of all.`;

@@ -1,0 +1,49 @@
+"""What the item search answers from: each item's own pairs."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial
+
+from basketsql.analysis.suggest import DOUBT, Suggester
+from basketsql.errors import BudgetError
+from basketsql.sqltext import Name, Query, Relation, Table, aliased, query, select
+from basketsql.store.measures import RULE_KEYS
+from basketsql.store.read import Store
+
+ANSWERS = 5
+Pairs = list[list[int]]
+"""Each is the other item's id, the baskets with both, and 1 if the pair is on the shortlist."""
+
+
+@dataclass(frozen=True)
+class Companions:
+    of: dict[int, tuple[Pairs, Pairs]]
+    """For each item's id, those that it leads to and those that lead to it."""
+
+    are_frequent: bool
+    """Whether only frequent pairs were known."""
+
+
+def companions(store: Store, shortlist: Relation) -> Companions:
+    standing = store.make(query("output/report:standing", shortlist=shortlist))
+    suggester = Suggester(store, select(RULE_KEYS, where=False), store.run.least_named)
+
+    def leading(pairs: Query, weights: Relation, doubt: float) -> Query:
+        given = {"sides": suggester.sides, "doubt": doubt, "most": ANSWERS, "standing": standing}
+        return query("output/report:companions", pairs=pairs, weights=weights, **given)
+
+    with suppress(BudgetError):
+        if store.run.holds_baskets:
+            batches = suggester.pairs(suggester.each_item, partial(leading, doubt=suggester.doubt))
+            return _fetched(store, [select(batch) for batch in batches], False)
+    counts = select(
+        Table("item_supports"), [aliased(Name("item_id"), "item"), aliased(Name("support_count"), "weight")]
+    )
+    return _fetched(store, [leading(query("output/report:frequent_pairs", doubt=DOUBT), counts, DOUBT)], True)
+
+
+def _fetched(store: Store, batches: list[Query], are_frequent: bool) -> Companions:
+    """The commonest companion is never missing."""
+    rows = (row for batch in batches for row in store.fetch(batch))
+    found = {item: (leads + [first] * (first not in leads), follows) for item, leads, follows, first in rows}
+    return Companions(found, are_frequent)
