@@ -207,12 +207,7 @@ SELECT least($tests * sqrt(2 / pi()) * exp(-$square / 2) / (0.661 * sqrt($square
 SELECT
     dense_rank() OVER (ORDER BY places.customer) * $numbers + places.place // $strata AS part,
     places.items
-FROM $places AS places
-WHERE
-    places.customer IN (
-        SELECT visits.customer FROM $visits AS visits
-        WHERE visits.baskets > 1 AND visits.baskets < $shared
-    )
+FROM $regulars AS places
 ORDER BY part;
 
 -- name: kish

@@ -1,5 +1,5 @@
 -- The third test discounts repeats: twenty baskets of one household should weigh as one.
--- noqa: disable=RF02
+-- noqa: disable=RF01,RF02
 
 -- name: hopeful
 -- One row per itemset with a rule that passes the earlier tests at α = 1.
@@ -23,16 +23,12 @@ FROM $visits AS visits
 GROUP BY visits.baskets
 ORDER BY visits.baskets DESC;
 
--- name: regulars
--- One row per basket of a customer who has several, but not so many as a shared id. Any other stands for itself.
-SELECT baskets.customer, baskets.items
-FROM $baskets AS baskets
-WHERE
-    baskets.customer IN (
-        SELECT visits.customer FROM $visits AS visits
-        WHERE visits.baskets > 1 AND visits.baskets < $shared
-    )
-ORDER BY baskets.customer, baskets.key_1;
+-- name: is_regular
+-- Whether a basket's customer has several, but not so many as a shared id. Any other basket stands for itself.
+SELECT source.customer IN (
+    SELECT visits.customer FROM $visits AS visits
+    WHERE visits.baskets > 1 AND visits.baskets < $shared
+);
 
 -- name: repeats
 -- One row per itemset that regulars bought. Over its customers, each with n of its baskets: the sums of n - 1 and of

@@ -8,7 +8,7 @@ from typing import Self
 
 from duckdb import DuckDBPyRelation
 
-from basketsql import session
+from basketsql import beside
 from basketsql.analysis import choosing, recommend, score, typed
 from basketsql.analysis.compare import changes
 from basketsql.analysis.evaluate import Evaluation
@@ -91,7 +91,7 @@ class Result:
             return self._store.relation(rules.for_each_item())
         if options.items:
             return rules.for_items(options.items)
-        loaded = session.load_beside(self._store, options.baskets, options)
+        loaded = beside.load_beside(self._store, options.baskets, options)
         return rules.for_baskets(loaded.dataset, loaded.chosen, loaded.notes.told(), loaded.accounting.dropped)
 
     @method(asking.CompareOptions)
@@ -105,7 +105,7 @@ class Result:
     @method(asking.EvaluateOptions)
     def evaluate(self, options: asking.EvaluateOptions) -> Evaluation:
         """Mine the earlier baskets with this result's settings, and try the outcome on the later ones."""
-        return session.evaluate(self._store, options)
+        return beside.evaluate(self._store, options)
 
     def sql(self, text: str, parameters: Sequence[object] | Mapping[str, object] | None = None) -> DuckDBPyRelation:
         """The rows of one query over the result's relations. Anything that would write is refused.

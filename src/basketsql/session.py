@@ -9,7 +9,6 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from basketsql.analysis.choosing import picked
-from basketsql.analysis.evaluate import Evaluation, backtest, set_aside
 from basketsql.engines import choice
 from basketsql.engines.base import ABILITIES
 from basketsql.engines.duckdb import DuckDB
@@ -20,21 +19,17 @@ from basketsql.errors import BudgetError, EngineError, InputError, OutputError
 from basketsql.mining.evidence import fee_notes, weigh
 from basketsql.mining.miner import Mined, mine_baskets
 from basketsql.mining.profiling import Survey, survey
-from basketsql.options.asking import EvaluateOptions
 from basketsql.options.kinds import size_in_bytes
-from basketsql.options.reading import ReadingOptions, SourceOptions
 from basketsql.options.running import MineOptions, ProfileOptions
-from basketsql.sources.earlier import CARRIED, Earlier
 from basketsql.sources.fields import Field, matching
 from basketsql.sources.lines import Accounting, Loaded
 from basketsql.sources.load import load
-from basketsql.sources.locate import Sources, resolve
+from basketsql.sources.locate import Sources
 from basketsql.sources.stored import restored
 from basketsql.sqltext import Table, query, select, union_all
 from basketsql.store.dataset import BASKET_ITEMS, CUSTOMER, DATE, Dataset
 from basketsql.store.extract import extract
 from basketsql.store.measures import Measures
-from basketsql.store.read import Store
 from basketsql.store.schema import FORMAT_VERSION, Facts, Run, digest_of
 from basketsql.store.write import finish, store_items
 from basketsql.words import counted
@@ -141,27 +136,6 @@ def _tested(site: Site, dataset: Dataset, run: Run, mined: Mined) -> Run:
         return replace(run, notes=[*run.notes, f"The rules were not tested. {error}"])
     notes += fee_notes(site, dataset.baskets) if run.holds_values else []
     return replace(run, is_tested=True, notes=run.notes + notes)
-
-
-def evaluate(store: Store, options: EvaluateOptions) -> Evaluation:
-    """The earlier baskets are mined into a file of their own, so that nothing of the later ones can reach it."""
-    settings = {name: value for name, value in store.run.options(MineOptions).items() if name in CARRIED}
-    again = MineOptions(**settings, memory_limit=store.resources.memory_limit, threads=store.resources.threads)
-    with plain_failures(), workspace(store.engine.folder.parent) as folder:
-        file = folder / "result.duckdb"
-        split = set_aside(store, file, options.split)
-        build(file, Sources([], store.run.sources, "", earlier=Earlier(store)), again)
-        with closing(Store(file, store.resources)) as earlier:
-            return backtest(earlier, split, options.limit)
-
-
-def load_beside(store: Store, source: object, options: ReadingOptions) -> Loaded:
-    """New baskets, read as `mine` would, in scratch tables beside a result."""
-    reading = SourceOptions(**{name: getattr(options, name) for name in ReadingOptions.declared()})
-    sources = resolve(source)
-    store.inputs += sources.files
-    with plain_failures(), store.working():
-        return load(Site(store), sources, reading, facts=False)
 
 
 @contextmanager

@@ -128,8 +128,8 @@ def _tested(store: Store, chosen: Table, groups: Table, options: CompareOptions)
 
 
 def _kish(scales: Scales, wanted: Query, totals: Table, numbers: int, strata: int) -> Query:
-    steps, given = scales.site.local, {"numbers": numbers, "strata": strata, "shared": scales.shared_ids[0]}
-    visits = steps.make(query("analysis/compare:visits", places=scales.baskets, visits=scales.visits, **given))
+    steps, regulars = scales.site.local, select(scales.baskets, where=scales.is_regular)
+    visits = steps.make(query("analysis/compare:visits", regulars=regulars, numbers=numbers, strata=strata))
     held = count.in_parts(visits, Name("part", "baskets"))
     counts = count.totals(steps.make, held, steps.make(count.ancestors(wanted)), 2)
     return query("analysis/compare:kish", counts=counts, totals=totals, numbers=numbers)

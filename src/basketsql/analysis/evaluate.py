@@ -8,7 +8,7 @@ from pathlib import Path
 from statistics import NormalDist
 from typing import Any
 
-from basketsql.analysis.recommend import Recommender
+from basketsql.analysis.offers import Offers
 from basketsql.engines.site import Site
 from basketsql.errors import InputError
 from basketsql.mining.evidence import itemsets_of
@@ -107,7 +107,7 @@ def _span(store: Store) -> str:
 
 def backtest(earlier: Store, split: Split, suggestions: int) -> Evaluation:
     held = earlier.make(query("analysis/evaluate:held"))
-    rules = Recommender(earlier, RecommendOptions(each_item=True, limit=suggestions))
+    rules = Offers(earlier, RecommendOptions(each_item=True, limit=suggestions))
     ours, theirs = rules.offers(held)[1], rules.best_sellers(held)
     tried, hits, squares, their_hits, their_squares, spread = earlier.row(
         query("analysis/evaluate:hits", ours=ours, theirs=theirs)

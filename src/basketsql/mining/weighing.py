@@ -6,7 +6,7 @@ from itertools import accumulate
 
 from basketsql import count
 from basketsql.engines.site import Site
-from basketsql.sqltext import Name, Query, Relation, Table, aliased, expression, phrase, query, select
+from basketsql.sqltext import Name, Query, Relation, Table, aliased, commas, expression, phrase, query, select
 from basketsql.store.dataset import CUSTOMER
 from basketsql.store.schema import Run
 
@@ -71,8 +71,9 @@ class Scales:
         site, known = self.site, self.run.customer_column is not None
         repeats: Relation = select(wanted, ["id", *(aliased(0, name) for name in ("repeats", "pairs", "most"))], False)
         if known and wanted.rows:
-            visits, shared = self.visits, self.shared_ids[0]
-            regulars = query("evidence/3_customers:regulars", baskets=self.baskets, visits=visits, shared=shared)
+            regulars = select(
+                self.baskets, [CUSTOMER, "items"], self.is_regular, commas(map(Name, (CUSTOMER, "key_1")))
+            )
             with site.steps.leaving() as kept:
                 held = count.in_parts(site.steps.make(regulars), Name(CUSTOMER, "baskets"))
                 totals = count.totals(site.steps.make, held, site.send(itemsets), depth)
@@ -93,6 +94,10 @@ class Scales:
     @cached_property
     def visits(self) -> Table:
         return self.site.steps.make(query("evidence/3_customers:visits", baskets=self.baskets))
+
+    @property
+    def is_regular(self) -> Query:
+        return expression("evidence/3_customers:is_regular", visits=self.visits, shared=self.shared_ids[0])
 
     @cached_property
     def shared_ids(self) -> tuple[int, int]:

@@ -42,6 +42,8 @@ def _introduction(steps: list[Row]) -> Iterator[str]:
         )
     elif WITHHELD in texts:
         yield "This result holds no baskets, nor the statements that read them, so this script can't be replayed."
+    elif any(step[1].startswith("load/stored") for step in steps):
+        yield "Baskets were taken from an earlier result, as it was then, so this script can't be replayed."
     elif any(PREFIX in sql or FRAME in sql for sql in texts):
         yield (
             "The source was read from memory or through a temporary copy, which is gone. To replay this script in "
