@@ -51,7 +51,7 @@ DIFFERENCES = """
 
 def with_basketsql(session, workload: Workload, folder: Path) -> None:
     thresholds = {"min_support": Fraction(workload.support), "min_confidence": Fraction(CONFIDENCE)}
-    columns = {"layout": "long", "basket": "basket", "item": "item"}
+    columns = {"layout": "long", "basket": "basket", "item": "item", "no_shortlist": True}
     basketsql.mine(workload.file, engine="spark", output=folder / "ours.duckdb", **columns, **thresholds).close()
 
 

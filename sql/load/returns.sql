@@ -1,20 +1,35 @@
 -- One row per line of an item whose quantities in its basket add up to zero or less. A quantity that is missing
--- counts as bought. Only the baskets that have a line at or below zero need adding up.
+-- counts as bought. Only the baskets that have a line at or below zero need adding up. Where an earlier file holds
+-- the basket with the same lines, they are added once.
 WITH doubted AS (
     SELECT DISTINCT $keys FROM $shaped AS lines
     WHERE lines.verdict = 0 AND lines.quantity <= 0
 ),
 
-netted AS (
+identified AS (
     SELECT
         lines.*,
-        sum(lines.quantity) OVER item AS net_quantity,
-        bool_or(lines.quantity IS NULL) OVER item AS is_bought
+        spellings.item_id,
+        $file AS export,
+        sum(hash(spellings.item_id, lines.quantity)) OVER (PARTITION BY $keys, $file) AS fingerprint
     FROM $shaped AS lines
     INNER JOIN doubted ON $same_basket
     INNER JOIN $spellings AS spellings ON spellings.spelling = lines.spelling
     WHERE lines.verdict = 0
-    WINDOW item AS (PARTITION BY $keys, spellings.item_id)
+),
+
+marked AS (
+    SELECT lines.*, lines.export > min(lines.export) OVER (PARTITION BY $keys, lines.fingerprint) AS is_copy
+    FROM identified AS lines
+),
+
+netted AS (
+    SELECT
+        lines.*,
+        sum(CASE WHEN lines.is_copy THEN 0 ELSE lines.quantity END) OVER item AS net_quantity,
+        bool_or(lines.quantity IS NULL) OVER item AS is_bought
+    FROM marked AS lines
+    WINDOW item AS (PARTITION BY $keys, lines.item_id)
 )
 
 SELECT $columns FROM netted

@@ -55,3 +55,9 @@ SELECT old.* REPLACE (0 AS bought) FROM $old AS old
 UNION ALL BY NAME
 SELECT 0 AS verdict, spellings.spelling, spellings.label, 0 AS lines, spellings.lines AS bought
 FROM earlier.spellings AS spellings;
+
+-- name: latest
+-- A kept column of that tally; null on an old row, if its item has a value on a new one.
+SELECT CASE
+    WHEN bought > 0 OR count(CASE WHEN bought > 0 THEN $value END) OVER (PARTITION BY item_id) = 0 THEN $value
+END;

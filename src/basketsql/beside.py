@@ -18,6 +18,7 @@ from basketsql.store.read import Store
 
 def evaluate(store: Store, options: EvaluateOptions) -> Evaluation:
     """The earlier baskets are mined into a file of their own, so that nothing of the later ones can reach it."""
+    store.run.need_baskets("Evaluating")
     settings = {name: value for name, value in store.run.options(MineOptions).items() if name in CARRIED}
     again = MineOptions(**settings, memory_limit=store.resources.memory_limit, threads=store.resources.threads)
     with plain_failures(), workspace(store.engine.folder.parent) as folder:

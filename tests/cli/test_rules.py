@@ -112,7 +112,7 @@ def test_help_has_an_example(run, command):
     assert f"basketsql {command} orders.rules.duckdb" in run(command, "--help").stdout
 
 
-@pytest.mark.parametrize("command", [["rules"], ["itemsets"], ["recommend", "Milk"]])
+@pytest.mark.parametrize("command", [["rules"], ["itemsets"], ["recommend", "Milk", "--sort", "lift"]])
 def test_a_result_mined_for_some_items_says_so(run, fixtures, command):
     basketsql.mine(fixtures / "market.csv", then="beer", without="coke", output="r.duckdb").close()
     done = run(command[0], "r.duckdb", *command[1:])

@@ -170,3 +170,29 @@ def test_numbers_and_texts_of_one_code_meet():
         assert oracle.stored_itemsets(one_by_one(files, basket="basket", min_count=1)) == oracle.itemsets(
             ["789", "7"], 1
         )
+
+
+@pytest.mark.parametrize("options", [{}, {"value": "quantity * price"}])
+def test_a_void_cancels_a_line_that_was_exported_twice(options):
+    header, first = ["order_id", "item", "quantity", "price"], [[1, "a", 1, 2], [1, "b", 1, 3]]
+    days = [first, [*first, [2, "c", 1, 5]], [[1, "a", -1, 2]]]
+    files = [write(f"{at}.csv", rows, header) for at, rows in enumerate(days)]
+    for result in (one_by_one(files, min_count=1, **options), basketsql.mine(files, min_count=1, no_baskets=True)):
+        assert oracle.stored_itemsets(result) == {("b",): 1, ("c",): 1}
+
+
+def test_an_item_may_change_its_department_and_a_header_its_spelling():
+    first = write("1.csv", [[1, "tea", "drinks"], [1, "jam", "food"]], ["order_id", "item", "aisle"])
+    second = write("2.csv", [[2, "tea", "hot drinks"], [2, "jam", ""]], ["Order ID", "Item", "Aisle"])
+    result = one_by_one([first, second], keep="aisle", min_count=1)
+    assert result.sql("SELECT item, aisle FROM items ORDER BY 1").fetchall() == [("jam", "food"), ("tea", "hot drinks")]
+    assert result.sql("FROM baskets").columns[1] == "order_id"
+
+
+@pytest.mark.parametrize("option", ["with_", "without"])
+def test_a_filter_does_not_pass_a_rare_name_on(option):
+    baskets, options = [["tea", "jam"]] * 9 + [["tea", "secret"]], {option: "secret", "min_count": 5}
+    basketsql.mine(baskets, **options).report("page.html")
+    with basketsql.mine(baskets, **options, no_baskets=True) as shared:
+        assert "secret" not in str([shared.sql(f"FROM {name}").fetchall() for name in ("run", "steps")])
+    assert "secret" not in Path("page.html").read_text(encoding="utf-8")

@@ -91,7 +91,9 @@ def test_one_customers_habit_is_no_change():
     def customer(side, at):
         return "regular" if side == 0 and at < 60 else f"{side}-{at // 2}"
 
-    assert changes(mined(*sides, customer=customer)) == []
+    notes = []
+    assert changes(mined(*sides, customer=customer), a="side = 0", on_note=notes.append) == []
+    assert "1 difference could be a few customers' habits" in notes[-1]
     assert changes(mined(*sides, customer=customer, no_customer=True)) == [("x", "y", "only here")]
 
 

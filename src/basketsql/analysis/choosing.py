@@ -35,7 +35,7 @@ def rule_listing(store: Store, options: RuleListingOptions | None = None, value:
     keys = _holding(keys, "itemset_id", filters.with_, filters.without)
     if options.across:
         keys = across(store, keys, options.across)
-    _remark(store, options, "rule", filters.required, store.run.why_no_rules)
+    remark(store, options, "rule", filters.required, store.run.why_no_rules)
 
     money = VALUE * store.run.holds_values
     known = (*RULES, *MEASURES, *TESTS, *money, *EVIDENCE, RULE_ID)
@@ -62,7 +62,7 @@ def itemset_listing(store: Store, options: ItemsetOptions) -> ItemsetListing:
         if getattr(options, kind):
             lattice = among(lattice, "id", condensed.others(store, kind), wanted=False)
     empty = None if run.itemsets else f"Mining found no itemsets. {run.advice or 'Lower --min-support or --min-count.'}"
-    _remark(store, options, "rule" if run.if_items or run.then_items else "itemset", filters.with_, empty)
+    remark(store, options, "rule" if run.if_items or run.then_items else "itemset", filters.with_, empty)
     rows = query("views/itemsets", lattice=lattice, baskets=run.baskets)
     order = typed.then_by(typed.order(options.sort, ITEMSETS), ITEMSET_ORDER)
     is_counted = TOTAL in typed.checked(options.also, (*ITEMSETS, TOTAL))
@@ -72,7 +72,7 @@ def itemset_listing(store: Store, options: ItemsetOptions) -> ItemsetListing:
 def bundle_listing(store: Store, options: BundleOptions) -> ItemsetListing:
     need_evidence(store)
     filters = item_filters(store, options)
-    _remark(store, options, "rule", filters.with_, store.run.why_no_rules)
+    remark(store, options, "rule", filters.with_, store.run.why_no_rules)
     return listing_of(store, Table("bundles"), Name("items"), filters, options, "bundle")
 
 
@@ -95,6 +95,10 @@ def across(store: Store, rules: Relation, name: str, itemsets: Table = LATTICE) 
     for own, column in zip(kept, shown, strict=False):
         if own.casefold() == name.strip().casefold():
             return query("analysis/listing:across", rules=rules, fact=Name(column, "items"), itemsets=itemsets)
+    if name.strip().casefold() in map(str.casefold, store.run.basket_columns):
+        raise UsageError(
+            f"--across takes a fact about items, and {name!r} is one about baskets. `compare --by` uses it."
+        )
     others = f" It has {', '.join(kept)}." if kept else ""
     raise UsageError(
         f"--across: this result keeps no {name!r} for its items.{others} Mine with {as_typed('--keep', name)}."
@@ -110,7 +114,7 @@ def _holding(rows: Relation, column: str, required: Found, excluded: Found) -> R
     return rows
 
 
-def _remark(store: Store, options: ListingOptions, noun: str, named: Found, why_empty: str | None) -> None:
+def remark(store: Store, options: ListingOptions, noun: str, named: Found, why_empty: str | None) -> None:
     if options.on_note:
         for note in filter(None, (*_notes(store, noun, named), why_empty)):
             options.on_note(note)

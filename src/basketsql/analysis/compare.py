@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from basketsql import count
 from basketsql.analysis import typed
+from basketsql.analysis.choosing import remark
 from basketsql.analysis.listing import ItemsetListing, listing_of
 from basketsql.engines.site import Site
 from basketsql.errors import BudgetError, InputError, UsageError
@@ -37,15 +38,16 @@ def changes(store: Store, options: CompareOptions) -> ItemsetListing:
             raise UsageError(f"--by gives {groups.rows:,} groups, and the limit is {MOST_GROUPS}. Use a broader one.")
         if chosen.rows == store.row(select(groups, [phrase("coalesce(max(baskets), $all)", all=chosen.rows)]))[0]:
             raise InputError("--by gives every basket the same value, so there is nothing to compare.")
-        rows, tests, uncomparable = _tested(store, chosen, groups, options)
+        rows, tests, uncomparable, habits = _tested(store, chosen, groups, options)
         kept.append(rows)
-    if run.item_scope:
-        tell(f"This result was mined only for rules {run.item_scope}.")
+    remark(store, options, "rule", filters.with_, None)
     tell(
         f"Made {counted(tests, 'comparison')} of pairs that are in {counted(run.min_count, 'basket')} or more, on both "
         f"sides together. a is {'each group, and b the rest' if options.by else 'here, and b there'}."
     )
-    if not rows.rows:
+    if habits:
+        tell(f"{counted(habits, 'difference')} could be a few customers' habits; `mine --no-customer` would list them.")
+    elif not rows.rows:
         tell("No pair is shown to differ. That an item sells more, or that baskets are larger, is no change in a pair.")
     if uncomparable:
         more = "" if options.all else " --all lists them."
@@ -90,8 +92,8 @@ def _valued(store: Store, text: str | None, option: str) -> Table:
         return store.make(select(BASKETS, ["basket", aliased(value, "value")]))
 
 
-def _tested(store: Store, chosen: Table, groups: Table, options: CompareOptions) -> tuple[Table, int, int]:
-    """The rows to list, the number of tests, and the number of pairs that can't be compared."""
+def _tested(store: Store, chosen: Table, groups: Table, options: CompareOptions) -> tuple[Table, int, int, int]:
+    """The rows to list; and how many tests, pairs that can't be compared, and changes that repeats explain."""
     run = store.run
     within = Name(run.within_stored) if run.within_stored else 0
     (strata,) = store.row(select(BASKET_ITEMS, [phrase("count(DISTINCT $within) + 1", within=within)]))
@@ -124,7 +126,12 @@ def _tested(store: Store, chosen: Table, groups: Table, options: CompareOptions)
     kish = store.make(_kish(scales, hopeful, totals, groups.rows + 1, strata))
     given = {"p_adjusted": p_adjusted("fair"), "alpha": float(options.alpha or ALPHA), "every": options.all}
     rows = store.make(query("analysis/compare:changes", compared=compared, kish=kish, groups=groups, **given))
-    return rows, tests, compared.rows - tests
+    unfair = phrase("is_comparable AND $p <= $alpha", p=p_adjusted("square"), alpha=given["alpha"])
+    fair = phrase("p_adjusted <= $alpha", alpha=given["alpha"])
+    (before,), (after,) = (
+        store.row(row_count(select(of, where=passes))) for of, passes in ((compared, unfair), (rows, fair))
+    )
+    return rows, tests, compared.rows - tests, before - after
 
 
 def _kish(scales: Scales, wanted: Query, totals: Table, numbers: int, strata: int) -> Query:

@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 from datetime import datetime, time
 from math import sqrt
 from pathlib import Path
-from statistics import NormalDist
 from typing import Any
 
 from basketsql.analysis.offers import Offers
@@ -21,7 +20,8 @@ from basketsql.store.measures import RULE_KEYS
 from basketsql.store.read import Store
 from basketsql.words import counted, percent
 
-Z = NormalDist().inv_cdf(0.975)
+Z = 1.959963984540054
+"""Of a 95% interval."""
 
 
 @dataclass(frozen=True)
@@ -69,7 +69,6 @@ class Evaluation(Split):
 
 def set_aside(store: Store, file: Path, day: datetime | None) -> Split:
     """Write the earlier baskets to a new database, with the tables `later` and `hidden` beside them."""
-    store.run.need_baskets("Evaluating")
     run, key = store.run, store.basket_key
     if day and not run.date_column:
         raise InputError("--split needs the baskets' dates. Mine with --date COLUMN, or leave out --split.")

@@ -25,11 +25,13 @@ class Offers:
         """Only items in `least` baskets or more are offered."""
         self.store, self.options = store, options
         self.report = options.on_note or (lambda note: warnings.warn(note, stacklevel=5))
-        listing = rule_listing(store, options, value=False).showing(*INTERVAL)
+        self.is_cautious = not (options.sort or options.shortlist)
+        # Remarks on what was mined would mislead, where the pairs come from the baskets.
+        quiet = replace(options, on_note=None) if self.is_cautious and store.run.holds_baskets else options
+        listing = rule_listing(store, quiet, value=False).showing(*INTERVAL)
         listing = replace(listing, columns=[column for column in listing.columns if column != "rank"])
         singles = select(Table("lattice"), ["id"], phrase("size = 1"))
         self.listing = replace(listing, rows=among(listing.rows, "consequent_id", singles))
-        self.is_cautious = not (options.sort or options.shortlist)
         usual = SUGGESTIONS if self.is_cautious else store.run.items
         self.most = min(usual if options.limit is None else options.limit, store.run.items)
         self.suggester = Suggester(store, self.listing.rows, least)

@@ -25,6 +25,10 @@ SMALLEST_FIRST = (
     "rank",
 )
 QUERIES_ONLY = "`sql` runs one query, such as SELECT, and nothing that writes or changes settings. To export, use -o."
+_DERIVED = {
+    "cautious_confidence": " It is the order of `recommend` without --sort.",
+    "popular_anyway": " To leave those out, use --where 'lift > 1'.",
+}
 
 Order = dict[str, str]
 """Columns, each with ASC or DESC."""
@@ -46,6 +50,10 @@ def condition(store: Store, text: str | None, known: Sequence[str], option: str 
         parsed = str(duckdb.SQLExpression(text))
         store.engine.connection.extract_statements(f"SELECT {bracketed}")
     except duckdb.Error as error:
+        if option == "--by":
+            raise UsageError(
+                f'--by takes a column, or an expression such as month("Order Date"); not: {text}'
+            ) from error
         example = "size > 5" if "basket" in known else "support_count >= 20"
         raise UsageError(f"{option} takes one SQL condition, such as '{example}'; not: {text}") from error
     words = re.findall(r"\w+", re.sub(r"'[^']*'", "", parsed).lower())
@@ -74,6 +82,8 @@ def no_column(option: str, name: str, known: Sequence[str]) -> UsageError:
     hint = nearest(name, known) or f" The columns are {', '.join(known)}."
     if "basket" in known:
         hint += " `mine --keep COLUMN` stores another."
+    elif name.lower() in _DERIVED:
+        hint = _DERIVED[name.lower()]
     elif name.lower() == "value":
         hint = " Rules have one if they were mined with --value, and the baskets were kept."
     elif name.lower() == "size" and option == "--where":

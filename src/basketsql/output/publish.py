@@ -42,6 +42,8 @@ class Target(Protocol):
 
 def publish(store: Store, options: PublishOptions) -> dict[str, int]:
     to, schema = str(options.to), options.schema
+    if not is_address(to) and Path(to).expanduser().resolve() == store.file.resolve():
+        raise _a_result(to)
     with store.leaving(), store.working():
         tables = _tables(store, options)
         try:
@@ -111,7 +113,7 @@ def _transaction(to: str) -> Iterator[Target]:
         with translated_errors(), duckdb.connect(path, config=dict(SETTINGS) if is_new else {}) as connection:
             file = File(connection)
             if file.execute("FROM duckdb_columns() WHERE table_name = 'run' AND column_name = 'format_version'"):
-                raise OutputError(f"{to} is a result, which `mine` may replace. Publish to a database of your own.")
+                raise _a_result(to)
             file.execute("BEGIN")
             yield file
             file.execute("COMMIT")
@@ -119,6 +121,10 @@ def _transaction(to: str) -> Iterator[Target]:
         if is_new:
             path.unlink(missing_ok=True)
         raise
+
+
+def _a_result(to: str) -> OutputError:
+    return OutputError(f"{to} is a result, which `mine` may replace. Publish to a database of your own.")
 
 
 class File:

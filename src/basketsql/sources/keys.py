@@ -30,7 +30,9 @@ def places(fields: Sequence[Field], keys: Sequence[Field], several_exports: bool
     return [field for field in found if field not in keys and not field.is_nested] if keys else []
 
 
-def check_spread(steps: Steps, rows: Rows, keys: Sequence[Field], place: Field, is_guess: bool, notes: Notes) -> None:
+def check_spread(
+    steps: Steps, rows: Rows, keys: Sequence[Field], place: Field, is_guess: bool, notes: Notes, how: str = "add"
+) -> None:
     """Refuse a recognised key that recurs in several places. Of a key that the user chose, only say so."""
     is_day = words.means(words.DAY, place.name)
     total, spread, example = steps.row(
@@ -53,13 +55,13 @@ def check_spread(steps: Steps, rows: Rows, keys: Sequence[Field], place: Field, 
     finding = (
         f"{' + '.join(names)} recurs with more than one {place.name} in {spread:,} of the {total:,} baskets "
         f"checked{private(f', such as {example!r}')}. "
-        f"If those are different baskets, add {typed('--basket', place.name, *names)}"
+        f"If those are different baskets, {how} {typed('--basket', place.name, *names)}"
     )
     # A long export that was cut into files splits a few baskets.
     allowed = max(total / 2, 10) if place.name == SOURCE_FILE else PAST_MIDNIGHT * total if is_day else 0
     if is_guess and spread > allowed:
-        raise InputError(f"{told(finding)}; if not, add {typed('--basket', *names)}.")
-    notes.append(finding + ".")
+        raise InputError(f"{told(finding)}; if not, {how} {typed('--basket', *names)}.")
+    notes.append(finding + "." + " As it is, their lines in each file are added up." * (place.name == SOURCE_FILE))
 
 
 def check_intact(steps: Steps, table: Table, column: str, field: Field, role: str) -> None:

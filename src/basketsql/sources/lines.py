@@ -67,7 +67,7 @@ class Shape:
 
     quantity: object = None
     file: object = None
-    """The number of the line's file, where lines have values: it tells a basket that two files share."""
+    """The number of the line's file, where lines have values or quantities: it tells a basket that two files share."""
 
     @property
     def typed(self) -> list[UserSql]:

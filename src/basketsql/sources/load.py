@@ -34,7 +34,7 @@ from basketsql.sources.parts import Part
 from basketsql.sources.readers.opening import open_parts
 from basketsql.sources.readers.warehouse import named_part
 from basketsql.sources.selection import Selection
-from basketsql.sources.stored import check_keys, with_stored
+from basketsql.sources.stored import check_keys, with_latest_facts, with_stored
 from basketsql.sqltext import Name, Query, Relation, Table, aliased, commas, phrase, query, render, select
 from basketsql.store.dataset import DATE, RETURNED_LINES, Dataset, grouped, of_each_line
 
@@ -47,9 +47,7 @@ def load(site: Site, sources: Sources, options: SourceOptions, into: Table | Non
         cleanup.callback(shutil.rmtree, local.engine.folder / "sources", ignore_errors=True)
         parts = _parts(site, sources, options, notes, cleanup)
         lookups = open_lookups(local, options, notes, cleanup)
-        selection = Selection(
-            site, parts, lookups, options, notes, facts, is_stored=bool(into or earlier), earlier=earlier
-        )
+        selection = Selection(site, parts, lookups, options, notes, facts, earlier)
         with there.leaving() as needed:
             relation, shape = selection.read()
             cleanup.enter_context(_blaming_typed_sql(site, shape))
@@ -80,14 +78,14 @@ def load(site: Site, sources: Sources, options: SourceOptions, into: Table | Non
         spellings = local.make(spellings_of(tally, ids, shape))
         notes += dictionary.notes
         check_intact(local, items, "code", shape.item, "item")
-        if shape.file is not None:
+        if into and shape.value is not None and shape.file is not None:
             lines = returns.without_copies(lines, ids, shape)
         scattered = are_scattered(there, shaped, shape, accounting.lines_used)
         rows = grouped(lines, site.send(ids), shape.key_columns, _gathered(shape, bool(into)), scattered)
         baskets = there.make(rows, into or "basket_items")
         for column, key in zip(shape.key_columns, shape.keys, strict=True):
             check_intact(there, baskets, column, key, "basket")
-        of_items = _facts_of_items(site, tally, ids, shape)
+        of_items = _facts_of_items(site, with_latest_facts(tally, ids, earlier) if earlier else tally, ids, shape)
         in_baskets, in_items = varying(there, baskets, shape.facts), varying(local, of_items, shape.facts_kept)
         basket_facts, item_facts = settle(shape.facts, in_baskets, in_items, notes)
         for kept in (kept_here, kept_there):
@@ -102,14 +100,19 @@ def load(site: Site, sources: Sources, options: SourceOptions, into: Table | Non
     names = [key.name for key in selection.plan.keys] or [""]
     exports = earlier.reading["exports"] if earlier else 0
     files = [(number, str(file), _digest(file)) for number, file in enumerate(sources.files, exports + 1) if into]
+
+    def named(kind: str, columns: dict[str, str]) -> dict[str, str]:
+        """A later export may spell its header otherwise."""
+        return {own: earlier.reading[kind].get(own, name) if earlier else name for own, name in columns.items()}
+
     dataset = Dataset(
         baskets,
-        dict(zip(shape.key_columns, names, strict=True)),
+        named("keys", dict(zip(shape.key_columns, names, strict=True))),
         items,
         spellings,
         has_values=shape.value is not None,
-        basket_facts=basket_facts,
-        item_facts=item_facts,
+        basket_facts=named("basket_facts", basket_facts),
+        item_facts=named("item_facts", item_facts),
         facts_of_items=of_items if item_facts else None,
         files=[*(earlier.files if earlier else ()), *files],
         exports=exports + max(len(files), 1),
@@ -158,7 +161,7 @@ def _gathered(shape: Shape, is_stored: bool) -> dict[str, object]:
     return gathered
 
 
-def _facts_of_items(site: Site, tally: Table, ids: Table, shape: Shape) -> Table | None:
+def _facts_of_items(site: Site, tally: Relation, ids: Table, shape: Shape) -> Table | None:
     columns = [
         aliased(aggregate, name)
         for fact in shape.facts_kept

@@ -37,6 +37,7 @@ def returned_lines(site: Site, shaped: Relation, ids: Table, shape: Shape, into:
         shaped=shaped,
         spellings=site.send(ids),
         keys=commas(keys),
+        file=Name("verdict" if shape.file is None else "file", "lines"),  # All that are netted have one verdict.
         columns=commas(map(Name, shape.columns)),
         same_basket=_same(shape.key_columns, "lines", "doubted"),
     )

@@ -38,7 +38,6 @@ class Selection:
     options: SourceOptions
     notes: Notes
     recognises_facts: bool
-    is_stored: bool
     earlier: Earlier | None
 
     def __post_init__(self) -> None:
@@ -72,7 +71,7 @@ class Selection:
         checked = places(self.fields, plan.keys, several_exports=len(keyed) > 1)
         own = [*plan.keys, *([plan.item] if plan.item and not self.wide else []), *checked]
         own += [field for field in named if field in self.fields and not (self.wide and field is plan.item)]
-        own += [FILE_NUMBER] if len(self.parts) > 1 and self.is_stored and options.value else []
+        own += [FILE_NUMBER] if len(self.parts) > 1 and (options.value or self.quantity) else []
         required = [*plan.keys, *self._named_by_user(), *(fact.field for fact in self.facts if fact.is_named)]
         optional = [field for field in self.optional if field not in required]
         staging = Staging(self.site.steps, self.notes, len(plan.keys), optional)

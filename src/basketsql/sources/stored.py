@@ -12,11 +12,26 @@ from basketsql.sources.layout import vocabulary as words
 from basketsql.sources.lines import Accounting, Loaded, Shape, tally_of
 from basketsql.sources.notes import Notes, private
 from basketsql.sources.parts import SOURCE_FILE
-from basketsql.sqltext import Name, Query, Raw, Relation, Table, aliased, commas, phrase, query, render, select
+from basketsql.sqltext import (
+    Joined,
+    Name,
+    Query,
+    Raw,
+    Relation,
+    Table,
+    aliased,
+    commas,
+    expression,
+    phrase,
+    query,
+    render,
+    select,
+)
 from basketsql.store.dataset import BASKET_ITEMS, DATE, RETURNED_LINES, Dataset
 from basketsql.store.extract import PREFIX
 
 EARLIER = "earlier"
+_ANEW = "mine all the exports again, with"
 
 
 def restored(local: Local, earlier: Earlier, copy: Path | None) -> Loaded:
@@ -71,9 +86,18 @@ def with_stored(
     (last_row,) = local.row(select(Table(BASKET_ITEMS.name, EARLIER), [Raw("max(key_1)")]))
     numbers = {"key_1": phrase("key_1 + $last", last=last_row) if reading["keys"]["key_1"] == "" else Name("key_1")}
     lines = query("load/stored:added", old=old, new=shaped, exports=reading["exports"], **numbers)
-    shape = replace(shape, file=None if shape.value is None else Name("file"))
+    shape = replace(shape, file=None if shape.value is None and shape.quantity is None else Name("file"))
     old_tally = tally_of(select(lines, where=phrase("NOT is_new")), shape)
     return lines, local.make(query("load/stored:tally", new=tally, old=old_tally)), shape
+
+
+def with_latest_facts(tally: Table, ids: Table, earlier: Earlier) -> Query:
+    """An item may move to another department. Where its new lines say so, its stored ones have no say."""
+    reading, ends = earlier.reading, ("low", "high")
+    columns = [f"{own}_{end}" for own in reading["item_facts"] if own not in reading["basket_facts"] for end in ends]
+    latest = [aliased(expression("load/stored:latest", value=Name(own)), own) for own in columns]
+    lines = query("apriori/01_baskets:identified", lines=tally, spellings=ids)
+    return select(lines, [Joined([Raw("* REPLACE ("), commas(latest), Raw(")")], "")] if latest else ())
 
 
 def check_keys(local: Local, lines: Relation, ids: Table, shape: Shape, is_guess: bool, notes: Notes) -> None:
@@ -84,6 +108,6 @@ def check_keys(local: Local, lines: Relation, ids: Table, shape: Shape, is_guess
     )
     for fact in shape.facts:
         if fact.column == DATE and words.means(words.DAY, fact.field.name):
-            check_spread(local, rows, keys, Field(fact.field.name, "TIMESTAMP", Name(DATE)), is_guess, notes)
+            check_spread(local, rows, keys, Field(fact.field.name, "TIMESTAMP", Name(DATE)), is_guess, notes, _ANEW)
     rows, export = by_contents(rows, keys, Name("item_id"), Field(SOURCE_FILE, "VARCHAR", Name("is_new")))
-    check_spread(local, rows, keys, export, is_guess, notes)
+    check_spread(local, rows, keys, export, is_guess, notes, _ANEW)

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from pathlib import PureWindowsPath
 
@@ -12,13 +12,22 @@ from basketsql.store.schema import Run
 WITHHELD = "-- Not stored, since this result holds no baskets"
 _PRIVATE_OPTIONS = ("where", "value", "query", "scratch", "sheet", "if", "then", "with", "without")
 _MINING = re.compile(
-    "apriori|covers|count|evidence/[234]|views|planning|speedups|variants|store/lattice|tuning|selected"
+    "apriori|covers|count|evidence/[234]|views|planning|speedups|variants|store/lattice:item_name|tuning|selected"
 )
 """The steps that name no item."""
 
 
-def shared_run(run: Run, named: set[str]) -> Run:
-    """`named` are the items that it may name."""
+def without_rare_names(run: Run, named: Collection[str]) -> Run:
+    """`named` are the items that its filters may name."""
+    if_, then, with_ = (
+        [item if item in named else "a rare item" for item in items]
+        for items in (run.if_items, run.then_items, run.with_items)
+    )
+    without = [item for item in run.without_items if item in named]
+    return replace(run, if_items=if_, then_items=then, with_items=with_, without_items=without)
+
+
+def shared_run(run: Run) -> Run:
     settings = {name: "" if name in _PRIVATE_OPTIONS else value for name, value in json.loads(run.settings).items()}
     if "lookup" in settings:
         settings["lookup"] = [PureWindowsPath(file).name for file in settings["lookup"]]
@@ -26,7 +35,6 @@ def shared_run(run: Run, named: set[str]) -> Run:
         run,
         sources=[PureWindowsPath(source).name for source in run.sources],
         settings=json.dumps(settings, ensure_ascii=False),
-        without_items=[item for item in run.without_items if item in named],
     )
 
 

@@ -13,7 +13,7 @@ from basketsql.sqltext import Name, Table, With, aliased, phrase, query, render,
 from basketsql.store.dataset import DATE, ITEM_NAMES, LATTICE, READING, Dataset
 from basketsql.store.measures import Measures
 from basketsql.store.schema import Run, Totals
-from basketsql.store.sharing import shared_run, shared_steps
+from basketsql.store.sharing import shared_run, shared_steps, without_rare_names
 from basketsql.store.views import basket_views, evidence_views, item_views, rule_views
 
 RULE_IDS = Table("rule_ids")
@@ -64,8 +64,9 @@ def finish(engine: DuckDB, dataset: Dataset, run: Run, levels: Sequence[Totals],
         engine.create(name, render(query("store/items:in_enough_baskets", items=Table(name, "temp"), least=least)))
         engine.drop(f"temp.{name}")
     if not run.holds_baskets:
-        named = select(ITEM_NAMES, ["item"], phrase("item IN $names", names=run.without_items))
-        run, steps = shared_run(run, {item for (item,) in engine.fetch(render(named))}), shared_steps(steps)
+        named = select(ITEM_NAMES, ["item"], phrase("item IN $names", names=[*run.without_items, *run.required_items]))
+        run = without_rare_names(run, {item for (item,) in engine.fetch(render(named))})
+        run, steps = shared_run(run), shared_steps(steps)
     position = {"step": Annotated[int, "The statement's position in the run."]}
     statements = [
         *_table(engine, "run", Run, [vars(run)]),

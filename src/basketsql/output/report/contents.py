@@ -13,6 +13,7 @@ from basketsql.output.report.companions import Companions, Pairs
 from basketsql.sqltext import query, select
 from basketsql.store.measures import FINDINGS, INTERVAL, RULE_KEYS, SIDES, VALUE
 from basketsql.store.read import Store
+from basketsql.store.sharing import without_rare_names
 
 Row = dict[str, Any]
 """A row of a listing, by column name."""
@@ -34,6 +35,7 @@ class Selector:
         self.kept = self.shortlist.listing if self.shortlist else replace(self.all, rows=select(RULE_KEYS, where=False))
         self._shortlisted = set(store.fetch(select(self.kept.rows, KEY)))
         self._items = store.fetch(query("output/report:items", least=store.run.least_named))
+        self.run = without_rare_names(store.run, {name for _, name, _, _ in self._items})
 
     def rules(self, limit: int) -> tuple[list[Row], int]:
         """The shortlist first, then the others by lift; and how many of the true top in each order are among them."""

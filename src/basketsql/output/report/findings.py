@@ -10,6 +10,7 @@ from basketsql.analysis.compare import changes
 from basketsql.errors import UsageError
 from basketsql.options.asking import TOTAL, CompareOptions
 from basketsql.output.report.contents import KEY, Row, Selector, rows_of
+from basketsql.sources.layout import vocabulary
 from basketsql.sqltext import Name, Raw, Table, aliased, phrase, query, select
 from basketsql.store.dataset import BASKET_ITEMS
 from basketsql.store.measures import RULE_ID, RULE_KEYS
@@ -66,6 +67,7 @@ def changes_by(store: Store, by: str) -> Changes:
     run.need_baskets("--by")
     columns = store.relation(select(Table("baskets"))).columns
     private = [name for name in columns if name not in (*run.basket_columns, run.date_column, "size")]
+    private += [name for name in columns if vocabulary.means(vocabulary.CUSTOMER, name)]
     for name in (*private, *filter(None, [run.customer_column])):
         if re.search(rf"(?i)(?<!\w){re.escape(name)}(?!\w)", by):
             raise UsageError(f"--by: a report is passed on, so it can't show {name}. Use `basketsql compare` for that.")

@@ -47,7 +47,7 @@ def notebook_html(store: Store) -> str:
 
 
 def _page(selector: Selector, found: Companions, limit: int, fixed: dict[str, Any]) -> bytes:
-    run, script = selector.store.run, assets.script()
+    run, script = selector.run, assets.script()
     rules, top = selector.rules(limit)
     items = selector.items(rules, found, limit)
     counts = {"baskets": run.baskets, "ruleCount": run.rules, "itemCount": run.items, "minCount": run.min_count}
