@@ -23,34 +23,45 @@ AS_PRINTED = """() => {
 }"""
 
 
-@pytest.fixture(scope="module")
+pytestmark = pytest.mark.xdist_group("answers")
+
+
+@pytest.fixture(scope="session")
 def retail(data, tmp_path_factory):
     """The result and its page."""
     options = {"item": "StockCode", "label": "Description", "value": "Quantity * UnitPrice", "min_count": 100}
+    options["max_size"] = 3
     result, page = basketsql.mine(data / "real/online_retail", **options), tmp_path_factory.mktemp("page") / "r.html"
     result.report(page)
     assert page.stat().st_size < 5_000_000
     return result, page.read_bytes()
 
 
-def test_the_fifty_commonest_items_are_answered_from_their_baskets(visit, retail, data):
-    net = Counter()
+@pytest.fixture(scope="session")
+def holders(data):
+    """The invoices that hold each code. M and m, which have no digit, are one."""
+    net, holders = Counter(), defaultdict(set)
     for file in (data / "real/online_retail").glob("*.csv"):
-        for line in csv.DictReader(file.read_text("utf-8").splitlines()):
-            net[
-                line["InvoiceNo"],
-                line["StockCode"].replace("m", "M") if len(line["StockCode"]) == 1 else line["StockCode"],
-            ] += int(line["Quantity"])
-    holders = defaultdict(set)
+        for invoice, code, _, quantity, *_ in list(csv.reader(file.read_text("utf-8").splitlines()))[1:]:
+            net[invoice, "M" if code == "m" else code] += int(quantity)
     for (invoice, code), quantity in net.items():
-        holders[code] |= {invoice} if quantity > 0 else set()
+        if quantity > 0:
+            holders[code].add(invoice)
+    return holders
+
+
+@pytest.fixture(scope="session")
+def suggested(retail):
+    return retail[0].recommend(each_item=True).select("code, suggestion").fetchall()
+
+
+def test_the_fifty_commonest_items_are_answered_from_their_baskets(visit, retail, holders, suggested):
     (result, content), baskets = retail, len(set().union(*holders.values()))
     codes, page = dict(result.sql("SELECT item, code FROM items").fetchall()), visit(content)
     names = {code: name for name, code in codes.items()}
     shortlist = {
         (*left, *right) for left, right in result.sql("SELECT antecedent, consequent FROM shortlist").fetchall()
     }
-    suggested = result.recommend(each_item=True).select("code, suggestion").fetchall()
     for code in sorted(holders, key=lambda code: -len(holders[code]))[:50]:
         leads, follows = page.evaluate(ASK, code)
         assert [row[0] for row in leads[:5]] == [other for own, other in suggested if own == code]

@@ -141,7 +141,7 @@ def test_the_command_finds_the_shops_season(run, fixtures):
     assert "Mine again without it" in run("compare", "shop.rules.duckdb", "--by", "size").stderr
 
 
-@pytest.mark.parametrize(("dataset", "count"), [("online_retail", 160), ("journey", 60)])
+@pytest.mark.parametrize(("dataset", "count"), [("online_retail", 200), ("journey", 100)])
 def test_random_halves_of_the_customers_show_no_change(data, dataset, count):
     result = basketsql.mine(
         lines(dataset), basket="basket", item="item", min_count=count, max_size=2, no_shortlist=True

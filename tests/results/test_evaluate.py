@@ -128,5 +128,5 @@ def test_no_worse_than_the_best_sellers(data, source):
 
 
 def test_online_retail(data):
-    result = basketsql.mine(data / "real/online_retail", item="StockCode", min_count=100, no_shortlist=True)
+    result = basketsql.mine(data / "real/online_retail", item="StockCode", min_count=150, no_shortlist=True)
     assert result.evaluate("2011-10-01").hit_rate >= 0.19

@@ -219,7 +219,8 @@ def test_public_data_gives_findings_and_its_shuffle_none(data, name, least):
 
     real = lines(name)
     assert mine(real).shortlist().kept >= least
-    assert mine(shuffled(real, 0)).shortlist().kept == 0
+    first = real.head(400_000)  # Shuffling is slow. benchmarks/evidence.py shuffles every line.
+    assert mine(shuffled(first, 0)).shortlist().kept == 0
 
 
 def test_journey_gives_findings_that_are_no_households_habit(data):

@@ -120,6 +120,7 @@ def spark_errors() -> Iterator[None]:
         with warnings.catch_warnings():
             # No row passes through pandas, although PySpark checks its version.
             warnings.filterwarnings("ignore", "PySpark does not yet fully support pandas", FutureWarning)
+            warnings.filterwarnings("ignore", "The SQL config .* has been deprecated")
             yield
     except Exception as error:
         is_java = type(error).__module__.startswith("py4j")  # A client for Connect alone does not have py4j.
