@@ -80,7 +80,7 @@ def picked(store: Store, where: str | None) -> Query:
     """The stored baskets that pass a condition on the view `baskets`."""
     if where is None:
         return select(BASKET_ITEMS)
-    known = store.relation(select(Table("baskets"))).columns
+    known = store.columns_of_baskets
     with typed.blamed_on_where(where, known):
         keys = store.make(select(Table("baskets"), ["basket"], typed.condition(store, where, known).sql))
     if not keys.rows:

@@ -11,7 +11,7 @@ from basketsql.errors import BudgetError, InputError, UsageError
 from basketsql.mining.evidence import itemsets_of
 from basketsql.mining.weighing import Scales
 from basketsql.options.asking import ALPHA, CompareOptions
-from basketsql.sqltext import Name, Query, Raw, Table, aliased, expression, phrase, query, row_count, select
+from basketsql.sqltext import Name, Query, Raw, Table, aliased, expression, phrase, query, render, row_count, select
 from basketsql.store.dataset import BASKET_ITEMS, CUSTOMER
 from basketsql.store.items import item_filters
 from basketsql.store.read import Store
@@ -60,7 +60,7 @@ def _by(store: Store, text: str) -> Table:
     baskets = store.relation(select(BASKETS))
     for name, kind in zip(baskets.columns, baskets.types, strict=True):
         if name.casefold() == text.strip(' "').casefold():
-            text = name if name.isidentifier() else Name(name).text(store.engine.dialect, "")
+            text = name if name.isidentifier() else render(Name(name))
             if str(kind).startswith(("DATE", "TIMESTAMP")):
                 raise UsageError(
                     f"--by on a date takes a unit, such as {as_typed('--by', f'month({text})')}; "
@@ -85,7 +85,7 @@ def _two_sets(store: Store, a: str | None, b: str | None) -> Table:
 
 
 def _valued(store: Store, text: str | None, option: str) -> Table:
-    known = store.relation(select(BASKETS)).columns
+    known = store.columns_of_baskets
     value: object = typed.condition(store, text, known, option).sql
     value = value if option == "--by" else phrase("CAST($value AS BOOLEAN)", value=value)
     with typed.blamed_on_where(text, known, option):

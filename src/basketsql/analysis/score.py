@@ -92,7 +92,7 @@ def counted(store: Store, itemsets: list[Found]) -> list[tuple[int, float]]:
 def baskets_behind(store: Store, options: BasketOptions) -> DuckDBPyRelation:
     store.run.need_baskets("Listing baskets")
     filters = item_filters(store, options)
-    own = store.relation(select(Table("baskets"))).columns
+    own = store.columns_of_baskets
     after_size = own.index("size") + 1
     contents = [Raw("filled.items"), *[Raw("filled.value")] * store.run.holds_values]
     columns: list[object] = [Name(column, "baskets") for column in own]

@@ -1,4 +1,4 @@
-"""A stored result among the sources: which options carry over, and which of the other files are new to it."""
+"""A stored result among the sources: finding it, and which of its options carry over."""
 
 import json
 import os

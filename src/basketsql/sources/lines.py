@@ -20,6 +20,8 @@ REASONS = {2: "filtered", 3: "no key", 4: "unmatched", 5: "no item", 6: "returne
 """The verdicts of sql/load/shaped.sql that drop a line, and two that are given later."""
 RETURNED, SKIPPED = 6, 7
 MANY_LINES = 2_000_000
+LISTS = {"value": "line_values", "quantity": "line_quantities", "file": "line_files"}
+"""The columns of a line that a basket may store, each with its list's name."""
 
 
 @dataclass(frozen=True)
@@ -80,8 +82,7 @@ class Shape:
     @property
     def kept_by_line(self) -> dict[str, str]:
         """The columns that a basket stores as lists, each with the list's name."""
-        lists = {"value": "line_values", "quantity": "line_quantities", "file": "line_files"}
-        return {column: stored for column, stored in lists.items() if getattr(self, column) is not None}
+        return {column: stored for column, stored in LISTS.items() if getattr(self, column) is not None}
 
     @property
     def tallied_by(self) -> list[str]:

@@ -9,7 +9,7 @@ from basketsql.sources.earlier import Earlier
 from basketsql.sources.fields import Field, Rows
 from basketsql.sources.keys import by_contents, check_spread
 from basketsql.sources.layout import vocabulary as words
-from basketsql.sources.lines import Accounting, Loaded, Shape, tally_of
+from basketsql.sources.lines import LISTS, Accounting, Loaded, Shape, tally_of
 from basketsql.sources.notes import Notes, private
 from basketsql.sources.parts import SOURCE_FILE
 from basketsql.sqltext import (
@@ -75,9 +75,8 @@ def with_stored(
     cleanup.callback(local.engine.fetch, f"DETACH {EARLIER}")
     reading = earlier.reading
     stored = dict(local.engine.columns(f"FROM {EARLIER}.{BASKET_ITEMS.name}"))
-    lists = {"value": "line_values", "quantity": "line_quantities", "file": "line_files"}
     columns: list[object] = [*map(Name, [*reading["keys"], *reading["basket_facts"]])]
-    columns += [aliased(phrase("unnest($all)", all=Name(own)), name) for name, own in lists.items() if own in stored]
+    columns += [aliased(phrase("unnest($all)", all=Name(own)), name) for name, own in LISTS.items() if own in stored]
     of_items = [column for column in reading["item_facts"] if column not in reading["basket_facts"]]
     facts = select(Table("item_facts" if of_items else "item_names", EARLIER), ["item_id", *of_items])
     old = query("load/stored:lines", columns=commas(columns), facts=facts)

@@ -82,6 +82,11 @@ class Store(Local):
         self.has_evidence = self.run.is_tested
 
     @property
+    def columns_of_baskets(self) -> list[str]:
+        """Of the view `baskets`."""
+        return self.relation(select(Table("baskets"))).columns
+
+    @property
     def basket_key(self) -> object:
         """On a row of `basket_items`, what the view `baskets` shows as `basket`."""
         return key_text(column for column in self.relation(select(BASKET_ITEMS)).columns if column.startswith("key_"))

@@ -2,7 +2,7 @@
 
 from sqlglot import exp
 
-from basketsql.engines.dialects import COMMON, Rewrites, Translated, anchored, call, cast, text
+from basketsql.engines.dialects import COMMON, Translated, anchored, call, cast, text
 from basketsql.engines.faithful import Spelling
 
 
@@ -30,18 +30,13 @@ def _named_function(node: exp.Anonymous) -> exp.Expr | None:
     return None
 
 
-_FUNCTIONS: Rewrites = {
-    exp.RegexpFullMatch: lambda node: exp.RegexpLike(this=node.this, expression=anchored(node.expression, "$")),
-    exp.Split: lambda node: call("STRING_TO_ARRAY", node.this, node.expression),
-    exp.Contains: lambda node: exp.Paren(this=call("STRPOS", node.this, node.expression) > 0),
-}
-
-
 class PostgresDialect(Translated):
     name = "postgres"
     in_files = {
         **COMMON,
-        **_FUNCTIONS,
+        exp.RegexpFullMatch: lambda node: exp.RegexpLike(this=node.this, expression=anchored(node.expression, "$")),
+        exp.Split: lambda node: call("STRING_TO_ARRAY", node.this, node.expression),
+        exp.Contains: lambda node: exp.Paren(this=call("STRPOS", node.this, node.expression) > 0),
         exp.Column: _row_id,
         exp.Length: lambda node: call("CARDINALITY", node.this),
         exp.ArrayDistinct: _distinct_list,

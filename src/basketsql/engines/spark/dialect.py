@@ -4,7 +4,7 @@ import re
 
 from sqlglot import exp
 
-from basketsql.engines.dialects import COMMON, Rewrites, Translated, anchored, call, cast
+from basketsql.engines.dialects import COMMON, Translated, anchored, call, cast
 from basketsql.engines.faithful import Spelling
 
 _ROW_ID = "MONOTONICALLY_INCREASING_ID"
@@ -51,16 +51,11 @@ def _join_within_blocks(node: exp.Select) -> None:
                 node.hint(call("SHUFFLE_HASH", exp.column(join.alias_or_name)), copy=False)
 
 
-_FUNCTIONS: Rewrites = {
-    exp.RegexpFullMatch: lambda node: exp.RegexpLike(this=node.this, expression=anchored(node.expression, r"\z")),
-}
-
-
 class SparkDialect(Translated):
     name = "spark"
     in_files = {
         **COMMON,
-        **_FUNCTIONS,
+        exp.RegexpFullMatch: lambda node: exp.RegexpLike(this=node.this, expression=anchored(node.expression, r"\z")),
         exp.Select: _select,
         exp.Column: lambda node: call(_ROW_ID) if node.name == "rowid" else None,
         exp.Window: _any_numbering,

@@ -43,7 +43,7 @@ def bundles(selector: Selector) -> tuple[list[Row], int]:
         rule["members"] = named + sorted(
             set(members[rule[RULE_ID]]) - set(named), key=lambda item: (-counts[item], item)
         )
-        rule["trend"] = trends[rule["itemset_id"]]
+        rule["trend"] = trends.get(rule["itemset_id"], [])
     return best, len(found)
 
 
@@ -58,14 +58,14 @@ def _trends(store: Store, keys: Table) -> dict[int, list[Row]]:
             query("output/report:months", wanted=wanted, counts=counts, most=MONTHS)
         ):
             trends[own].append({"month": f"{month:%b %Y}", "count": both, "baskets": baskets, "share": both / baskets})
-    return defaultdict(list, {own: months for own, months in trends.items() if len(months) > 1})
+    return {own: months for own, months in trends.items() if len(months) > 1}
 
 
 def changes_by(store: Store, by: str) -> Changes:
     """The page is passed on, so it names no key or customer, and repeats no SQL but a unit of a date."""
     run = store.run
     run.need_baskets("--by")
-    columns = store.relation(select(Table("baskets"))).columns
+    columns = store.columns_of_baskets
     private = [name for name in columns if name not in (*run.basket_columns, run.date_column, "size")]
     private += [name for name in columns if vocabulary.means(vocabulary.CUSTOMER, name)]
     for name in (*private, *filter(None, [run.customer_column])):
