@@ -43,3 +43,7 @@ END;
 -- name: of_each_line
 -- Something that is kept for every line of a basket, in the order of `line_items`.
 SELECT list($value) FILTER (WHERE lines.item_id IS NOT NULL);
+
+-- name: of_each_return
+-- The same for the lines that are returns, of which most baskets have none.
+SELECT list($value) FILTER (WHERE lines.item_id IS NOT NULL AND lines.quantity < 0);

@@ -7,12 +7,36 @@ WHERE verdict = 0;
 
 -- name: codes
 -- One row per spelling and label in use: its clean text, and the identity shared by all spellings of an item.
-SELECT spelling, lines, label, text, $identity AS identity
+SELECT spelling, lines, held, label, text, $identity AS identity
 FROM (
-    SELECT spelling, bought AS lines, nullif($label, '') AS label, $text AS text
+    SELECT spelling, bought AS lines, lines AS held, nullif($label, '') AS label, $text AS text
     FROM $tally AS tally
     WHERE verdict = 0
 ) AS cleaned;
+
+-- name: twins
+-- One row per spelling, with a number that all spellings of its item share.
+SELECT DISTINCT spelling, dense_rank() OVER (ORDER BY identity) AS item_id FROM $codes AS codes;
+
+-- name: left_over
+-- The rows of the items that still have a line, now that some are gone: returned, or replaced by a later export's.
+WITH lines AS (
+    SELECT codes.identity, codes.held FROM $codes AS codes
+    UNION ALL
+    SELECT twins.identity, -gone.lines AS held
+    FROM $gone AS gone
+    INNER JOIN (SELECT DISTINCT codes.spelling, codes.identity FROM $codes AS codes) AS twins  -- noqa: ST05
+        ON twins.spelling = gone.spelling
+),
+
+left_over AS (
+    SELECT lines.identity FROM lines
+    GROUP BY lines.identity
+    HAVING sum(lines.held) > 0
+)
+
+SELECT codes.* FROM $codes AS codes  -- noqa: AM04
+WHERE codes.identity IN (SELECT left_over.identity FROM left_over);
 
 -- name: item_codes
 -- One row per item, shown in its commonest spelling.

@@ -1,9 +1,10 @@
--- One row: how many keys there are, how many occur in several places (stores, days or files), and one such.
+-- One row: how many keys there are, how many occur in several places (stores or days), and one such.
 -- The shares are what matters, so of a long source only about a million lines' worth of keys are looked at.
+-- A return may be made anywhere, and later.
 WITH spread AS (
     SELECT min(CAST($first_key AS VARCHAR)) AS example, min($place) AS low, max($place) AS high
     FROM $source AS source
-    WHERE hash($raw_keys) % $one_in = 0
+    WHERE hash($raw_keys) % $one_in = 0 AND NOT $is_return
     GROUP BY $keys
     HAVING NOT bool_or($keyless)
 )
@@ -13,12 +14,6 @@ SELECT
     count(*) FILTER (WHERE $low <> $high) AS spread,
     min(example) FILTER (WHERE $low <> $high) AS example
 FROM spread;
-
--- name: contents
--- One row per key and file, with a fingerprint of its items there. Exports that overlap agree on it.
-SELECT $columns, CAST(sum(hash($item)) AS VARCHAR) AS contents
-FROM $source AS source
-GROUP BY $columns, $file;
 
 -- name: damaged
 -- At most one row: a key or a code that has lost digits on its way, or that a spreadsheet could not work out.

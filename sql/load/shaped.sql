@@ -20,6 +20,11 @@ SELECT $columns, count(*) AS lines, $bought AS bought
 FROM $shaped AS shaped
 GROUP BY $groups;
 
+-- name: by_spelling
+-- One row per spelling of some lines, with their number.
+SELECT lines.spelling, count(*) AS lines FROM $lines AS lines
+GROUP BY lines.spelling;
+
 -- name: verdicts
 -- One row per verdict, with its number of lines.
 SELECT verdict, sum(lines) AS lines FROM $tally AS tally

@@ -1,63 +1,102 @@
--- Turns the baskets of a result, which is attached as `earlier`, back into the lines of shaped.sql.
--- noqa: disable=AM04,AM07,RF02,RF03
+-- A result as a source. It is attached as `earlier`.
+-- noqa: disable=AL03,AM04,AM07,RF02,RF03
 
 -- name: totals
 -- One row: some baskets, and their lines.
 SELECT count(*) AS baskets, sum(len(coalesce(baskets.line_items, baskets.items))) AS lines
 FROM $baskets AS baskets;
 
--- name: lines
--- One row per stored line, under any one spelling of its item; and one per empty basket.
-WITH lines AS (
-    SELECT
-        $columns,
-        unnest(coalesce(baskets.line_items, nullif(baskets.items, []), [NULL])) AS item_id
-    FROM earlier.basket_items AS baskets
-),
+-- name: last_day
+-- One row: the day on which the stored history ends. A date in the future is a slip, and would end it for years.
+SELECT CAST(CAST(max(baskets.date) AS DATE) AS VARCHAR) AS last_day
+FROM $baskets AS baskets
+WHERE baskets.date < current_date + 2;
 
-spellings AS (
-    SELECT spellings.item_id, min(spellings.spelling) AS spelling
-    FROM earlier.spellings AS spellings
-    GROUP BY spellings.item_id
+-- name: spelled
+-- One row per stored item, under any one of its spellings.
+SELECT spellings.item_id, min(spellings.spelling) AS spelling
+FROM $spellings AS spellings
+WHERE spellings.item_id IS NOT NULL
+GROUP BY spellings.item_id;
+
+-- name: lines
+-- One row per line of some stored baskets, as shaped.sql gives them; and one per empty basket.
+WITH lines AS (
+    SELECT $columns, unnest(coalesce(baskets.line_items, nullif(baskets.items, []), [NULL])) AS item_id
+    FROM $baskets AS baskets
 )
 
-SELECT lines.* EXCLUDE (item_id), spellings.spelling, CAST(lines.item_id IS NULL AS INTEGER) AS verdict, facts.*
+SELECT lines.* EXCLUDE (item_id), spelled.spelling, CAST(lines.item_id IS NULL AS INTEGER) AS verdict
 FROM lines
-LEFT JOIN spellings ON spellings.item_id = lines.item_id
-LEFT JOIN $facts AS facts ON facts.item_id = lines.item_id;
+LEFT JOIN $spelled AS spelled ON spelled.item_id = lines.item_id;
 
--- name: both
--- The rows of two relations. A column that one of them lacks is null there.
-SELECT * FROM $first AS first
+-- name: line_dates
+-- The date of each of a basket's lines. A return has its own.
+SELECT list_transform(
+    baskets.line_quantities,
+    lambda quantity, line: CASE
+        WHEN quantity < 0
+            THEN baskets.return_dates[len(list_filter(baskets.line_quantities[:line], lambda other: other < 0))]
+        ELSE baskets.date
+    END
+);
+
+-- name: tally
+-- The new lines' tally, with a row for each stored spelling, which helps to name its item, and for each stored item.
+-- Those of the baskets that come again are counted as lines, like the new ones, and the others by their baskets.
+WITH reopened AS (
+    SELECT unnest(baskets.items) AS item_id FROM $reopened AS baskets
+),
+
+held AS (
+    SELECT item_supports.item_id, item_supports.support_count AS lines FROM earlier.item_supports
+    UNION ALL
+    SELECT reopened.item_id, -count(*) AS lines FROM reopened
+    GROUP BY reopened.item_id
+)
+
+SELECT * FROM $new AS new
 UNION ALL BY NAME
-SELECT * FROM $second AS second;
+SELECT 0 AS verdict, spellings.spelling, spellings.label, 0 AS lines, spellings.lines AS bought
+FROM $spellings AS spellings
+UNION ALL BY NAME
+SELECT 0 AS verdict, spelled.spelling, held.lines, 0 AS bought
+FROM held
+INNER JOIN $spelled AS spelled ON spelled.item_id = held.item_id
+UNION ALL BY NAME
+SELECT old.verdict, old.spelling, count(*) AS lines, 0 AS bought
+FROM $old AS old
+GROUP BY old.verdict, old.spelling;
 
--- name: added
--- One row per line, old or new. Files and numbered rows go on from the stored ones. A lone file has no number yet.
-WITH lines AS (
-    SELECT old.* EXCLUDE (item_id), FALSE AS is_new FROM $old AS old
-    UNION ALL BY NAME
-    SELECT new.* REPLACE ($key_1 AS key_1), TRUE AS is_new FROM $new AS new
-    UNION ALL BY NAME
-    SELECT CAST(NULL AS INTEGER) AS file
-    WHERE FALSE
+-- name: new_ids
+-- One row per stored item, with its id after adding. Items are numbered rarest first, so that can change.
+SELECT spelled.item_id AS old_id, ids.item_id
+FROM $spelled AS spelled
+INNER JOIN $ids AS ids ON ids.spelling = spelled.spelling;
+
+-- name: renumbered
+-- The same baskets, with their items' new ids.
+WITH ids AS (
+    SELECT list(coalesce(new_ids.item_id, 0) ORDER BY old.id) AS by_old_id
+    FROM range(1, $last_item + 1) AS old (id)
+    LEFT JOIN $new_ids AS new_ids ON new_ids.old_id = old.id
 )
 
 SELECT
-    lines.* REPLACE (CAST(coalesce(lines.file, 1) + CASE WHEN lines.is_new THEN $exports ELSE 0 END AS INTEGER) AS file)
-FROM lines;
+    baskets.* REPLACE (
+        list_select(ids.by_old_id, baskets.items) AS items, list_select(ids.by_old_id, baskets.line_items) AS line_items
+    )
+FROM $baskets AS baskets
+CROSS JOIN ids;
 
--- name: tally
--- The rows of the new lines' tally and of the old ones'. How the old ones were spelled is in the stored `spellings`.
-SELECT * FROM $new AS new
-UNION ALL BY NAME
-SELECT old.* REPLACE (0 AS bought) FROM $old AS old
-UNION ALL BY NAME
-SELECT 0 AS verdict, spellings.spelling, spellings.label, 0 AS lines, spellings.lines AS bought
-FROM earlier.spellings AS spellings;
+-- name: item_facts
+-- One row per item, with the kept columns of its new lines and the stored ones.
+WITH old AS (
+    SELECT item_facts.* REPLACE (new_ids.item_id AS item_id)
+    FROM earlier.item_facts
+    INNER JOIN $new_ids AS new_ids ON new_ids.old_id = item_facts.item_id
+)
 
--- name: latest
--- A kept column of that tally; null on an old row, if its item has a value on a new one.
-SELECT CASE
-    WHEN bought > 0 OR count(CASE WHEN bought > 0 THEN $value END) OVER (PARTITION BY item_id) = 0 THEN $value
-END;
+SELECT new.item_id, $columns
+FROM $new AS new
+LEFT JOIN old ON old.item_id = new.item_id;

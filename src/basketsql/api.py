@@ -3,7 +3,8 @@
 from contextlib import ExitStack
 from pathlib import Path
 
-from basketsql.engines.workspace import workspace
+from basketsql.engines.steps import Step
+from basketsql.engines.workspace import only_writer, workspace
 from basketsql.errors import OutputError, UsageError
 from basketsql.options.kinds import function
 from basketsql.options.running import MineOptions, OpenOptions, ProfileOptions
@@ -18,12 +19,19 @@ from basketsql.store.replace import Destination
 @function(MineOptions)
 def mine(options: MineOptions) -> Result:
     """Mine a source, and return the result open for reading."""
-    with plain_failures(), ExitStack() as cleanup:
-        earlier, options = earlier_in(options, cleanup)
-        sources = sources_for(options, earlier)
-        destination = _destination(options, sources)
+    with plain_failures(), ExitStack() as lock, ExitStack() as cleanup:
+        earlier, chosen = earlier_in(options, cleanup)
+        sources = sources_for(chosen, earlier)
+        destination = _destination(chosen, sources)
         if destination:
             destination.check()
+            tell = options.on_step or (lambda step: None)
+            lock.enter_context(only_writer(destination.target, lambda: tell(Step("waiting", None, "duckdb", ""))))
+        if earlier and earlier.store.is_outdated:  # The run that was waited for has added to it.
+            cleanup.close()
+            earlier, chosen = earlier_in(options, cleanup)
+            sources = sources_for(chosen, earlier)
+        options = chosen
         with workspace(destination.target.parent if destination else None) as folder:
             built = folder / "result.duckdb"
             build(built, sources, options)
@@ -46,16 +54,15 @@ def _destination(options: MineOptions, sources: Sources) -> Destination | None:
     if options.output is not True:
         destination = Destination(Path(options.output).expanduser())
     elif earlier:
-        destination = Destination(Path(earlier.store.file.name), earlier.run.sources)
+        destination = Destination(earlier.store.file)
     else:
         destination = Destination(Path(f"{sources.stem}.rules.duckdb"), sources.names)
-    if earlier and (earlier.pick or options.no_baskets):
-        is_same = destination.path.exists() and destination.path.samefile(earlier.store.file)
-        if is_same or options.output is True:
-            raise UsageError(
-                f"With {'--where' if earlier.pick else '--no-baskets'}, {earlier.store.file.name} would lose "
-                "baskets. Name another result with -o."
-            )
+    is_in_place = earlier and destination.path.exists() and destination.path.samefile(earlier.store.file)
+    if earlier and is_in_place and (earlier.pick or options.no_baskets):
+        raise UsageError(
+            f"With {'--where' if earlier.pick else '--no-baskets'}, {earlier.store.file.name} would lose "
+            "baskets. Name another result with -o."
+        )
     return destination
 
 

@@ -22,9 +22,9 @@ def evaluate(store: Store, options: EvaluateOptions) -> Evaluation:
     settings = {name: value for name, value in store.run.options(MineOptions).items() if name in CARRIED}
     again = MineOptions(**settings, memory_limit=store.resources.memory_limit, threads=store.resources.threads)
     with plain_failures(), workspace(store.engine.folder.parent) as folder:
-        file = folder / "result.duckdb"
-        split = set_aside(store, file, options.split)
-        build(file, Sources([], store.run.sources, "", earlier=Earlier(store)), again)
+        file, copy = folder / "result.duckdb", folder / "copy.duckdb"
+        split = set_aside(store, copy, file, options.split)
+        build(file, Sources([], store.run.sources, "", earlier=Earlier(store, copy=copy)), again)
         with closing(Store(file, store.resources)) as earlier:
             return backtest(earlier, split, options.limit)
 

@@ -21,6 +21,8 @@ from basketsql.mining.miner import Mined, mine_baskets
 from basketsql.mining.profiling import Survey, survey
 from basketsql.options.kinds import size_in_bytes
 from basketsql.options.running import MineOptions, ProfileOptions
+from basketsql.sources.adding import add
+from basketsql.sources.earlier import Earlier
 from basketsql.sources.fields import Field, matching
 from basketsql.sources.lines import Accounting, Loaded
 from basketsql.sources.load import load
@@ -28,7 +30,7 @@ from basketsql.sources.locate import Sources
 from basketsql.sources.stored import restored
 from basketsql.sqltext import Table, query, select, union_all
 from basketsql.store.dataset import BASKET_ITEMS, CUSTOMER, DATE, Dataset
-from basketsql.store.extract import extract
+from basketsql.store.extract import extract_baskets
 from basketsql.store.measures import Measures
 from basketsql.store.schema import FORMAT_VERSION, Facts, Run, digest_of
 from basketsql.store.write import finish, store_items
@@ -45,10 +47,7 @@ class Profile(Survey, Facts):
 
 
 def profile_of(sources: Sources, options: ProfileOptions) -> Profile:
-    with (
-        workspace() as folder,
-        _loading(folder / "result.duckdb" if sources.earlier else None, sources, options) as (site, loaded),
-    ):
+    with _loading(None, sources, options) as (site, loaded):
         store_items(site.local, loaded.dataset, with_baskets=False)
         found = survey(site, loaded.dataset)
     return Profile(
@@ -70,6 +69,8 @@ def build(file: Path, sources: Sources, options: MineOptions) -> None:
         within = matching(facts, options.within)[-1:] if options.within else []
         if options.within and not within:
             raise InputError(f"--within: {options.within!r} is a fact about items, and varies within baskets.")
+        if sources.earlier:
+            loaded.notes.extend(sources.earlier.check_filters(site.local, options))
         mined = mine_baskets(site, dataset, options, options.on_level or (lambda level: None))
         # An engine's URL may hold a password.
         given = {name.rstrip("_"): value for name, value in options.given().items() if name != "engine"}
@@ -88,6 +89,7 @@ def build(file: Path, sources: Sources, options: MineOptions) -> None:
             lines_unmatched=lines.dropped.get("unmatched", 0),
             lines_returned=lines.dropped.get("returned", 0),
             lines_skipped=lines.dropped.get("skipped", 0),
+            lines_replaced=lines.dropped.get("replaced", 0),
             sources_sha256=digest_of(sources.names),
             lines_repeated=mined.repeats,
             baskets=dataset.baskets.rows,
@@ -164,24 +166,25 @@ def _loading(
     is_stored: bool = False,
     on_step: Callable[[Step], None] | None = None,
 ) -> Iterator[tuple[Site, Loaded]]:
-    """A result's baskets that gain nothing are copied as they are, unless `file` has them already.
-
-    Those that are not to be stored go to another file, since what is dropped from a database stays in its free blocks.
-    """
-    earlier = sources.earlier if sources.adds_nothing else None
-    copy = file and (file if is_stored else file.with_name("copy.duckdb"))
-    if earlier and copy and not copy.exists():
-        extract(earlier.store, copy, picked(earlier.store, earlier.pick), is_whole=not earlier.pick)
+    earlier, into = sources.earlier, BASKET_ITEMS if is_stored else None
     with _site(options, file, on_step) as site:
-        into = BASKET_ITEMS if is_stored else None
-        loaded = (
-            restored(site.local, earlier, None if is_stored else copy)
-            if earlier
-            else load(site, sources, options, into)
-        )
+        if not earlier:
+            loaded = load(site, sources, options, into)
+        elif sources.adds_nothing:
+            loaded = restored(site.local, _extracted(earlier, site.local.engine.folder), into, options.date_order)
+        else:
+            loaded = add(site, earlier, sources, options, into)
         if sources.known:
             loaded.notes.append(f"Left out {counted(sources.known, 'file')} that the result has already.")
         yield site, loaded
+
+
+def _extracted(earlier: Earlier, folder: Path) -> Earlier:
+    """Picked baskets are copied out first, and so are those of format 1, which has them only as temporary views."""
+    if earlier.copy or not (earlier.pick or earlier.run.format_version == 1):
+        return earlier
+    extract_baskets(earlier.store, folder / "copy.duckdb", picked(earlier.store, earlier.pick))
+    return replace(earlier, copy=folder / "copy.duckdb")
 
 
 @contextmanager

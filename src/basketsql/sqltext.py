@@ -193,6 +193,12 @@ def union_all(parts: Sequence[Relation]) -> Query:
     return Query(select(parts[0]).file, {f"part{at}": part for at, part in enumerate(parts)}, template)
 
 
+def union_by_name(parts: Sequence[Relation]) -> Query:
+    """In DuckDB. A column that a part lacks is null there."""
+    template = "\nUNION ALL BY NAME\n".join(f"SELECT * FROM $part{at} AS part" for at in range(len(parts)))
+    return Query(select(parts[0]).file, {f"part{at}": part for at, part in enumerate(parts)}, template)
+
+
 def row_count(rows: object) -> Query:
     return select(rows, [Raw("count(*)")])
 

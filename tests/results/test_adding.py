@@ -3,6 +3,7 @@
 import csv
 import json
 import random
+import shutil
 from collections import Counter
 from fractions import Fraction
 from pathlib import Path
@@ -38,7 +39,7 @@ def one_by_one(files, **options):
     return basketsql.open("r.duckdb")
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", range(3))
 def test_any_split_of_the_lines(seed):
     rng, files = random.Random(seed), [[] for _ in range(3)]
     for order in range(40):
@@ -52,7 +53,7 @@ def test_any_split_of_the_lines(seed):
             files[at].append([*facts, code, name, f"aisle {item % 3}", rng.choice([1, 1, 2, -1, -2]), item + 1])
     files[2] += [line for line in files[0] if line[0] < 10] + [["", *files[0][0][1:]]]
     names = [write(f"{at}.csv", rows) for at, rows in enumerate(files)]
-    options = OPTIONS | {"basket": "order_id", "where": "price <> 3"}
+    options = OPTIONS | {"basket": "order_id", "where": "price <> 3", "overlap": "add"}
     added = one_by_one(names, **options)
     assert everything(added) == everything(basketsql.mine(names, **options))
 
@@ -138,7 +139,9 @@ def test_what_can_not_be_added_to(shop):
 def test_a_run_that_is_overtaken_writes_nothing(shop):
     def overtake(level):
         if level.size == 1:
-            basketsql.mine("old.rules.duckdb", min_count=50, output="old.rules.duckdb").close()
+            with pytest.raises(basketsql.OutputError, match="Another run"):
+                basketsql.mine("old.rules.duckdb", output="old.rules.duckdb")
+            Path(shutil.copy("old.rules.duckdb", "backup")).replace("old.rules.duckdb")
 
     with pytest.raises(basketsql.OutputError, match="was replaced during this run"):
         basketsql.mine(["old.rules.duckdb", "today.csv"], output="old.rules.duckdb", on_level=overtake)

@@ -116,4 +116,4 @@ def test_it_can_be_mined_again_but_not_added_to(kind):
 
 def test_mine_may_replace_it(kind):
     with basketsql.mine("source.csv", output="old.duckdb", **MINED_WITH[kind]) as result:
-        assert result.run.format_version == 2
+        assert result.run.format_version == 3

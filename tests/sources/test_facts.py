@@ -107,14 +107,14 @@ def test_the_file_keeps_what_adding_lines_needs(write):
         write("order,sku,qty,price\n" + "".join("{1},{2},{3},{4}\n".format(*x) for x in lines if x[0] == n), f"{n}.csv")
         for n in (1, 2)
     ]
-    result = basketsql.mine(files, basket="order", value="price", no_rules=True, min_count=40)
-    unnested = "unnest(line_files) f, key_1::INT, unnest(coalesce(line_items, items)) item_id, "
+    result = basketsql.mine(files, basket="order", value="price", overlap="add", no_rules=True, min_count=40)
+    unnested = "key_1::INT, unnest(coalesce(line_items, items)) item_id, "
     unnested += "unnest(line_quantities), unnest(line_values)"
     found = rows(
         result,
         f"SELECT b.* REPLACE (code AS item_id) FROM (SELECT {unnested} FROM basket_items) b NATURAL JOIN item_names",
     )
-    assert Counter(found) == Counter(lines)
+    assert Counter(found) == Counter(line[1:] for line in lines)
     assert dict(rows(result, "SELECT spelling, lines FROM spellings")) == Counter(line[2] for line in lines)
     digests = [(n, hashlib.sha256(file.read_bytes()).hexdigest()) for n, file in enumerate(files, 1)]
     assert rows(result, "SELECT file, sha256 FROM files ORDER BY file") == digests

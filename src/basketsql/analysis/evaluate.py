@@ -15,7 +15,7 @@ from basketsql.mining.weighing import Scales
 from basketsql.options.asking import RecommendOptions
 from basketsql.sqltext import Name, Raw, Table, aliased, expression, phrase, query, row_count, select
 from basketsql.store.dataset import BASKET_ITEMS, CUSTOMER, DATE
-from basketsql.store.extract import extract
+from basketsql.store.extract import extract, extract_baskets
 from basketsql.store.measures import RULE_KEYS
 from basketsql.store.read import Store
 from basketsql.words import counted, percent
@@ -67,8 +67,8 @@ class Evaluation(Split):
     verdict: str
 
 
-def set_aside(store: Store, file: Path, day: datetime | None) -> Split:
-    """Write the earlier baskets to a new database, with the tables `later` and `hidden` beside them."""
+def set_aside(store: Store, copy: Path, file: Path, day: datetime | None) -> Split:
+    """Write the earlier baskets to `copy`, and the tables `later` and `hidden` to `file`, their result."""
     run, key = store.run, store.basket_key
     if day and not run.date_column:
         raise InputError("--split needs the baskets' dates. Mine with --date COLUMN, or leave out --split.")
@@ -93,7 +93,8 @@ def set_aside(store: Store, file: Path, day: datetime | None) -> Split:
         if not (before and hidden.rows):
             lack = "none is earlier" if not before else "none of them has two items"
             raise InputError(f"There are {counted(later.rows, 'basket')} {words}, and {lack}. {_span(store)}")
-        extract(store, file, earlier, {"later": select(later), "hidden": select(hidden)})
+        extract_baskets(store, copy, earlier)
+        extract(store, file, {"later": select(later), "hidden": select(hidden)})
     return Split(words, before, later.rows, run.baskets - before - later.rows)
 
 

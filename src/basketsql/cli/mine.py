@@ -22,7 +22,7 @@ NOTHING_STANDS = "No rule stands up to the tests, so these are the top rules by 
 
 @click.command(short_help="Read baskets, mine them and store the result.")
 @click.argument("sources", nargs=-1, metavar="SOURCE...")
-@single("-o", "--output", metavar="RESULT", help="Default: NAME.rules.duckdb, after the first source.")
+@single("-o", "--output", metavar="RESULT", help="Default: the result among the sources, or else NAME.rules.duckdb.")
 @options_of(MineOptions)
 @summary_option
 @click.option("-q", "--quiet", is_flag=True, help="Print nothing but errors.")
@@ -35,7 +35,7 @@ def mine(sources: tuple[str, ...], output: str | None, format: str | None, quiet
     \b
     Examples:
       basketsql mine orders.csv --basket order_id --item product --min-support 0.5%
-      basketsql mine orders.rules.duckdb today.csv -o orders.rules.duckdb
+      basketsql mine orders.rules.duckdb today.csv
     """
     with progress(not quiet) as callbacks:
         result = basketsql.mine(list(sources), output=output or True, **callbacks, **options)

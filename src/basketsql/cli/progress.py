@@ -9,6 +9,8 @@ from typing import Any
 from basketsql import Level, Step
 
 PHASES = {
+    "waiting": "Waiting for another run on this result",
+    "load/shaped": "Reading",
     "apriori/01_baskets": "Grouping lines into baskets",
     "apriori/10_rules": "Making rules",
     "evidence/1_chance": "Testing the rules",

@@ -13,7 +13,7 @@ from basketsql.engines.base import ABILITIES, Engine, Row
 from basketsql.engines.duckdb import DuckDB, translated_errors
 from basketsql.engines.tuning import Tuning
 from basketsql.errors import EngineError
-from basketsql.sqltext import Query, Relation, Table, render
+from basketsql.sqltext import Query, Relation, Table, render, select
 
 
 @dataclass
@@ -75,6 +75,10 @@ class Steps:
 
     def row(self, query: Query) -> Row:
         return self.fetch(query)[0]
+
+    def types(self, rows: Relation) -> dict[str, str]:
+        """Of each column, as DuckDB names them."""
+        return dict(self.engine.columns(self.render(select(rows))))
 
     def drop(self, *tables: object) -> None:
         """Those that are scratch tables, and still there."""

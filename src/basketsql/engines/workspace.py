@@ -1,4 +1,4 @@
-"""A scratch folder that lasts for one run, however the run ends."""
+"""A scratch folder and a lock that last for one run, however the run ends."""
 
 import os
 import re
@@ -6,11 +6,14 @@ import shutil
 import socket
 import sqlite3
 import tempfile
+import threading
 import time
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
+
+from basketsql.errors import OutputError
 
 PREFIX = ".basketsql-"
 FRAME = "basketsql_frame"
@@ -19,6 +22,9 @@ FRAME = "basketsql_frame"
 _SPILL = f".spill-{zlib.crc32(os.fsencode(socket.gethostname())):08x}-"
 _OURS = {"lock", "locked", "result.duckdb", "spill"}
 _SECONDS_TO_LOCK = 60
+MINUTES_TO_WAIT = 60
+_HELD: set[tuple[int, Path]] = set()
+"""A thread that waited for its own lock would wait in vain."""
 
 
 @contextmanager
@@ -30,11 +36,53 @@ def workspace(parent: Path | None = None) -> Iterator[Path]:
     """
     folder = Path(tempfile.mkdtemp(prefix=PREFIX, dir=_swept(parent)))
     try:
-        with closing(_lock(folder)):
+        with closing(_lock(folder / "lock")):
             (folder / "locked").touch()
             yield folder
     finally:
         _remove(folder)
+
+
+@contextmanager
+def only_writer(file: Path, on_wait: Callable[[], None]) -> Iterator[None]:
+    """Wait until no other run is making the file, and keep them waiting. The system frees a killed run's lock."""
+    path, deadline = file.with_name(f".{file.name}.lock"), time.monotonic() + 60 * MINUTES_TO_WAIT
+    holder = (threading.get_ident(), path)
+    while not (lock := _lock_if_free(path)):
+        if holder in _HELD or time.monotonic() > deadline:
+            raise OutputError(f"Another run is still making {file}, so this one changed nothing. Run it again later.")
+        on_wait()
+        time.sleep(0.2)
+    _HELD.add(holder)
+    with closing(lock):
+        try:
+            yield
+        finally:
+            _HELD.remove(holder)
+            with suppress(OSError):
+                path.unlink()
+
+
+def _lock_if_free(path: Path) -> sqlite3.Connection | None:
+    """Its last holder removes the file, so a lock counts only if the same file is there before and after."""
+
+    def identity() -> object:
+        with suppress(FileNotFoundError):
+            found = path.stat()
+            return found.st_ino, found.st_ctime_ns
+        return None
+
+    while True:
+        before = identity()
+        try:
+            lock = _lock(path)
+        except sqlite3.Error as error:
+            if error.sqlite_errorcode == sqlite3.SQLITE_BUSY:
+                return None
+            raise OutputError(f"Can't write in {path.parent}: {error}.") from error
+        if before and before == identity():
+            return lock
+        lock.close()
 
 
 def spill_folder(parent: Path | None = None) -> Path:
@@ -51,7 +99,7 @@ def _swept(parent: Path | None) -> Path:
     for folder in parent.glob(f"{PREFIX}*"):
         with suppress(OSError, sqlite3.Error):
             if _was_in_use(folder):
-                _lock(folder).close()
+                _lock(folder / "lock").close()
                 _remove(folder)
     for folder in parent.glob(f"{_SPILL}*"):
         if (owner := re.match(rf"{_SPILL}(\d{{1,9}})-", folder.name)) and _has_ended(int(owner[1])):
@@ -84,9 +132,9 @@ def _remove(folder: Path) -> None:
     shutil.rmtree(folder, ignore_errors=True)
 
 
-def _lock(folder: Path) -> sqlite3.Connection:
+def _lock(file: Path) -> sqlite3.Connection:
     """SQLite is the standard library's one file lock that works on every system."""
-    connection = sqlite3.connect(folder / "lock", timeout=0, check_same_thread=False)
+    connection = sqlite3.connect(file, timeout=0, check_same_thread=False)
     try:
         connection.executescript("PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE")
     except sqlite3.Error:

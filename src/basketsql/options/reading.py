@@ -74,6 +74,11 @@ class ReadingOptions(Options):
     date_order: Text = kinds.choice(
         ("dmy", "mdy", "ymd"), "The order of day, month and year, where 01/02/2024 is ambiguous."
     )
+    overlap: Text = kinds.choice(
+        ("replace", "add"),
+        "Whether a basket that comes again in a later export replaces its earlier self, or has its lines added. "
+        "Default: what the data shows.",
+    )
 
     def __post_init__(self) -> None:
         super().__post_init__()

@@ -63,6 +63,8 @@ class MiningOptions(ItemOptions):
 
     def __post_init__(self) -> None:
         super().__post_init__()
+        for name in ItemOptions.declared():  # An empty name clears the filter that a result would carry over.
+            setattr(self, name, filter(None, getattr(self, name)))
         if self.min_support is not None and self.min_count is not None:
             raise UsageError("Give --min-support or --min-count, not both.")
         if self.plan != "auto" and self.algorithm != "apriori":

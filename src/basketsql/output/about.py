@@ -10,6 +10,7 @@ WHY_DROPPED = {
     "filtered": "left out by a filter",
     "no key": "with no basket number",
     "no item": "with no item",
+    "replaced": "replaced by a later export",
     "returned": "returned or voided",
     "skipped": "skipped as totals, footers or headers",
     "unmatched": "not found in the product table",

@@ -1,12 +1,13 @@
 """Turns distinct spellings into items. It runs in DuckDB whatever the engine, since engines differ on Unicode."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from basketsql.engines.steps import Local
 from basketsql.sources.fields import TEXT, clean, value
 from basketsql.sources.lines import Shape
 from basketsql.sources.notes import Notes, private
-from basketsql.sqltext import Name, Query, Table, phrase, query
+from basketsql.sqltext import Name, Query, Relation, Table, phrase, query, union_all
 from basketsql.words import counted
 
 _COUNT = r"^\d+ ?[×x] (\pL|\d+[^\d ])"
@@ -18,37 +19,52 @@ class Dictionary:
     ids: Table
     """spelling and item_id."""
 
+
+@dataclass
+class Spellings:
+    """From a tally of verdict, spelling, lines, bought and perhaps label."""
+
+    steps: Local
+    tally: Table
+    shape: Shape
+    item_case: str
     notes: Notes
 
-
-def build_dictionary(steps: Local, tally: Table, shape: Shape, item_case: str) -> Dictionary:
-    """From a table of verdict, spelling, bought and perhaps label."""
-    labelled, notes = shape.label is not None, Notes()
-    # Stored spellings may be text, though the new ones are numbers.
-    numeric = shape.item.is_integer and dict(steps.engine.columns(f"FROM {steps.render(tally)}"))["spelling"] != TEXT
-    item_case = "keep" if numeric else item_case
-    text = value("text", value=Name("spelling")) if numeric else clean(Name("spelling"))
-    if not numeric and steps.row(query("load/dictionary:all_counted", tally=tally, text=text, count=_COUNT))[0]:
-        text = phrase("regexp_replace($text, $count, '\\1')", text=text, count=_COUNT)
-        notes.append("Every name begins with a quantity, as in 2× tea. That is left out.")
-    codes = steps.make(
-        query(
-            "load/dictionary:codes",
-            tally=tally,
-            text=text,
-            label=clean(Name("label", "tally") if labelled else None),
-            identity=value("identity", text=Name("text"), item_case=item_case),
+    def __post_init__(self) -> None:
+        steps = self.steps
+        self.are_numbers = steps.types(self.tally)["spelling"] != TEXT and self.shape.item.is_integer
+        text = value("text", value=Name("spelling")) if self.are_numbers else clean(Name("spelling"))
+        all_counted = query("load/dictionary:all_counted", tally=self.tally, text=text, count=_COUNT)
+        if not self.are_numbers and steps.row(all_counted)[0]:
+            text = phrase("regexp_replace($text, $count, '\\1')", text=text, count=_COUNT)
+            self.notes.append("Every name begins with a quantity, as in 2× tea. That is left out.")
+        label = clean(Name("label", "tally") if self.shape.label else None)
+        identity = self._identity(Name("text"))
+        self.codes = steps.make(
+            query("load/dictionary:codes", tally=self.tally, text=text, label=label, identity=identity)
         )
-    )
-    named = query("load/dictionary:item_codes", codes=codes)
-    if labelled:
-        named = query("load/dictionary:item_labels", codes=codes, items=named)
-    items = steps.make(query("load/dictionary:item_names", items=named), "items")
-    identity = value("identity", text=Name("code", "items"), item_case=item_case)
-    ids = steps.make(query("load/dictionary:ids", codes=codes, items=items, identity=identity))
-    if not numeric:
-        _note_letter_case(steps, codes, notes)
-    return Dictionary(items, ids, notes)
+
+    def twins(self) -> Table:
+        """spelling and item_id, for telling items apart before they are named."""
+        return self.steps.make(query("load/dictionary:twins", codes=self.codes))
+
+    def dictionary(self, gone: Sequence[Relation]) -> Dictionary:
+        """Of the items that have a line beside those that are `gone`."""
+        steps, codes = self.steps, self.codes
+        if gone:
+            codes = steps.make(query("load/dictionary:left_over", codes=codes, gone=union_all(gone)))
+        named = query("load/dictionary:item_codes", codes=codes)
+        if self.shape.label:
+            named = query("load/dictionary:item_labels", codes=codes, items=named)
+        items = steps.make(query("load/dictionary:item_names", items=named), "items")
+        identity = self._identity(Name("code", "items"))
+        ids = steps.make(query("load/dictionary:ids", codes=codes, items=items, identity=identity))
+        if not self.are_numbers:
+            _note_letter_case(steps, codes, self.notes)
+        return Dictionary(items, ids)
+
+    def _identity(self, text: Name) -> object:
+        return value("identity", text=text, item_case="keep" if self.are_numbers else self.item_case)
 
 
 def spellings_of(tally: Table, ids: Table, shape: Shape) -> Query:

@@ -8,16 +8,24 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, TypeVar
 
+from basketsql.engines.steps import Local
 from basketsql.errors import InputError, UsageError
 from basketsql.options.reading import SourceOptions
-from basketsql.options.running import MiningOptions, ProfileOptions, ResourceOptions
+from basketsql.options.running import ItemOptions, MiningOptions, ProfileOptions, ResourceOptions
+from basketsql.sources.facts import KEPT
+from basketsql.sources.notes import private
 from basketsql.sqltext import Table, select
+from basketsql.store.dataset import READING
+from basketsql.store.items import find_items
 from basketsql.store.read import NoResultError, Store, is_database
 from basketsql.store.schema import Run
-from basketsql.words import flag
+from basketsql.words import flag, listed, typed
 
 Chosen = TypeVar("Chosen", bound=ProfileOptions)
 CARRIED = {*SourceOptions.declared(), *MiningOptions.declared(), "within", "ignore_size"} - {"algorithm", "plan"}
+_OF_THE_NIGHT = {"overlap", "decimal", "date_order", "encoding", "delimiter", "quote", "escape", "null"}
+_OF_THE_NIGHT |= {"sheet", "header", "columns"}
+"""These say how an export is written, so they may change from one night to the next."""
 _OVERRULED = {"min_support": ["min_count"], "min_count": ["min_support"]}
 _OVERRULED |= {name: ["no_rules"] for name in ("min_confidence", "min_lift", "max_consequent", "if_", "then")}
 _OVERRULED["no_rules"] = ["min_lift", "max_consequent", "if_", "then", "within", "ignore_size"]
@@ -29,6 +37,16 @@ class Earlier:
     pick: str | None = None
     """A condition on the view `baskets`."""
 
+    copy: Path | None = None
+    """A database with just the baskets to mine, in place of the result's own."""
+
+    carried: frozenset[str] = frozenset()
+    """The options that come from the result, and were not given again."""
+
+    @property
+    def baskets_file(self) -> Path:
+        return self.copy or self.store.file
+
     @property
     def run(self) -> Run:
         return self.store.run
@@ -36,19 +54,46 @@ class Earlier:
     @cached_property
     def reading(self) -> dict[str, Any]:
         """Fields of its Dataset."""
-        return dict(json.loads(self.store.row(select(Table("reading")))[0]))
+        stored = json.loads(self.store.row(select(Table("reading")))[0])
+        return {name: stored[name] for name in READING if name in stored}
 
     @cached_property
     def files(self) -> list[tuple[int, str, str | None]]:
         return self.store.fetch(select(Table("files")))
 
+    def as_before(self, options: SourceOptions) -> SourceOptions:
+        """With what the first run recognised, and the facts that are stored. A date that is not is sought again."""
+        run, reading = self.run, self.reading
+        facts = reading["basket_facts"] | reading["item_facts"]
+        kept = sorted((column for column in facts if column.startswith(KEPT)), key=lambda column: (len(column), column))
+        return replace(
+            SourceOptions(**{name: getattr(options, name) for name in SourceOptions.declared()}),
+            **reading["recognised"],
+            customer=run.customer_column,
+            no_customer=not run.customer_column,
+            date=options.date if reading.get("unsettled_date") else run.date_column,
+            keep=[facts[column] for column in kept],
+        )
+
+    def check_filters(self, local: Local, options: MiningOptions) -> list[str]:
+        """A note on each item filter that was carried over. Its item may be gone by now."""
+        notes = []
+        for name in (name for name in ItemOptions.declared() if name in self.carried):
+            items, way_out = getattr(options, name), f"{typed(flag(name), '')} clears it."
+            try:
+                find_items(local, items)
+            except InputError as error:
+                raise InputError(f"{error} The result was mined with {typed(flag(name), *items)}; {way_out}") from None
+            notes.append(f"{flag(name)}{private(' ' + listed(items))} was carried over from the result; {way_out}")
+        return notes
+
 
 def earlier_in(options: Chosen, cleanup: ExitStack) -> tuple[Earlier | None, Chosen]:
     """If a source is a result: that, and the options for mining it with the other sources."""
     sources = options.source if isinstance(options.source, list | tuple) else [options.source]
-    if options.table or options.query:
+    if (options.table or options.query) and len(sources) == 1:
         return None, options
-    stores = {at: store for at, source in enumerate(sources[:1000]) if (store := _opened(source, options, cleanup))}
+    stores = {at: store for at, source in enumerate(sources) if (store := _opened(source, options, cleanup))}
     if not stores:
         return None, options
     (at, store), *more = stores.items()
@@ -60,7 +105,7 @@ def earlier_in(options: Chosen, cleanup: ExitStack) -> tuple[Earlier | None, Cho
     run.need_baskets("Mining a result again")
     stored = {name: value for name, value in run.options(type(options)).items() if name in CARRIED}
     earlier = Earlier(store, options.where if options.where != stored.get("where") else None)
-    _refuse_other_reading(options, stored, run)
+    _refuse_other_reading(options, stored, earlier)
     if rest and earlier.pick:
         raise UsageError("--where picks among a result's baskets, and does not go with adding. Add first, then pick.")
     if rest and (why := earlier.reading.get("inexact")):
@@ -70,7 +115,7 @@ def earlier_in(options: Chosen, cleanup: ExitStack) -> tuple[Earlier | None, Cho
     carried["where"] = stored.get("where")
     carried["lookup"] = earlier.reading.get("recognised", {}).get("lookup", stored.get("lookup"))
     is_one = len(rest) == 1 and not isinstance(rest[0], str | os.PathLike)
-    return earlier, replace(options, **carried, source=rest[0] if is_one else rest)
+    return replace(earlier, carried=frozenset(carried)), replace(options, **carried, source=rest[0] if is_one else rest)
 
 
 def _opened(source: object, resources: ResourceOptions, cleanup: ExitStack) -> Store | None:
@@ -84,12 +129,18 @@ def _opened(source: object, resources: ResourceOptions, cleanup: ExitStack) -> S
     return None
 
 
-def _refuse_other_reading(options: ProfileOptions, stored: dict[str, Any], run: Run) -> None:
-    """An option may be repeated as it was, as a script would."""
-    before = SourceOptions(**{name: stored[name] for name in stored.keys() & SourceOptions.declared().keys()})
-    for name in sorted(options.named & SourceOptions.declared().keys() - {"where"}):
-        anew, was = getattr(options, name), getattr(before, name)
-        if not set(anew) <= set(was) if name == "keep" else anew != was:
+def _refuse_other_reading(options: ProfileOptions, stored: dict[str, Any], earlier: Earlier) -> None:
+    """An option may be repeated as it was given or recognised, as a script would."""
+    run = earlier.run
+    given = {name: stored[name] for name in stored.keys() & SourceOptions.declared().keys()}
+    before, recognised = SourceOptions(**given), SourceOptions(**given | earlier.reading.get("recognised", {}))
+    for name in sorted(options.named & SourceOptions.declared().keys() - {"where", *_OF_THE_NIGHT}):
+        anew = getattr(options, name)
+        if name == "keep":
+            is_as_before = set(anew) <= {*before.keep, *run.basket_columns}
+        else:
+            is_as_before = anew in (getattr(before, name), getattr(recognised, name))
+        if not is_as_before:
             raise UsageError(
                 f"{flag(name)} can't be changed for a result, whose baskets have been read already. "
                 "To read them in another way, mine the exports again."

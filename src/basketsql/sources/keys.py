@@ -1,4 +1,4 @@
-"""Checks that a key is one basket: receipt numbers often start again in each store, day or file."""
+"""Checks that a key is one basket: receipt numbers often start again in each store or on each day."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -7,9 +7,8 @@ from basketsql.engines.steps import Steps
 from basketsql.errors import InputError
 from basketsql.sources.fields import Field, Rows, value
 from basketsql.sources.layout import vocabulary as words
-from basketsql.sources.notes import Notes, private, told
-from basketsql.sources.parts import SOURCE_FILE
-from basketsql.sqltext import Name, Table, any_of, commas, phrase, query, row_count
+from basketsql.sources.notes import private, told
+from basketsql.sqltext import Name, Table, all_of, any_of, commas, phrase, query, row_count
 from basketsql.words import typed
 
 _DAMAGED = r"\d([.,]\d{1,5})?E\+[1-9]\d|#(N/A|REF!|DIV/0!|VALUE!|NAME\?|NUM!|NULL!|SPILL!|CALC!)"
@@ -17,51 +16,47 @@ PAST_MIDNIGHT = 0.01
 """The share of baskets that may span two days before their numbers are taken to repeat."""
 
 
-def places(fields: Sequence[Field], keys: Sequence[Field], several_exports: bool) -> list[Field]:
+def places(fields: Sequence[Field], keys: Sequence[Field]) -> list[Field]:
     """The columns that should have one value throughout a basket."""
-
-    def is_place(field: Field) -> bool:
-        if field.name == SOURCE_FILE and field.sql is None:
-            return several_exports
-        return words.means(words.STORE, field.name) or words.means(words.DAY, field.name)
-
     names = [field.name for field in fields]
-    found = [field for field in fields if is_place(field) and names.count(field.name) == 1]
-    return [field for field in found if field not in keys and not field.is_nested] if keys else []
+    found = [field for field in fields if words.means(words.STORE, field.name) or words.means(words.DAY, field.name)]
+    return [f for f in found if keys and names.count(f.name) == 1 and f not in keys and not f.is_nested]
 
 
 def check_spread(
-    steps: Steps, rows: Rows, keys: Sequence[Field], place: Field, is_guess: bool, notes: Notes, how: str = "add"
-) -> None:
-    """Refuse a recognised key that recurs in several places. Of a key that the user chose, only say so."""
+    steps: Steps, rows: Rows, keys: Sequence[Field], place: Field, export: object, is_return: object, how: str | None
+) -> str | None:
+    """Refuse a recognised key that recurs in several places within an `export`, and say `how` to give another.
+
+    Of a key that the user chose, for which `how` is None, only return a note.
+    """
     is_day = words.means(words.DAY, place.name)
     total, spread, example = steps.row(
         query(
             "load/key_spread",
             source=rows.relation,
             one_in=1 + steps.row(row_count(rows.relation))[0] // 1_000_000,
-            keys=commas([key.key() for key in keys]),
+            keys=commas([*(key.key() for key in keys), *([] if export is None else [export])]),
             raw_keys=commas([key.sql for key in keys]),
             first_key=keys[0].key(),
             keyless=any_of([key.blank() for key in keys]),
+            is_return=is_return,
             place=place.sql,
             low=_compared(replace(place, sql=Name("low")), is_day),
             high=_compared(replace(place, sql=Name("high")), is_day),
         )
     )
     if not spread:
-        return
+        return None
     names = [key.name for key in keys]
     finding = (
         f"{' + '.join(names)} recurs with more than one {place.name} in {spread:,} of the {total:,} baskets "
         f"checked{private(f', such as {example!r}')}. "
-        f"If those are different baskets, {how} {typed('--basket', place.name, *names)}"
+        f"If those are different baskets, {how or 'add'} {typed('--basket', place.name, *names)}"
     )
-    # A long export that was cut into files splits a few baskets.
-    allowed = max(total / 2, 10) if place.name == SOURCE_FILE else PAST_MIDNIGHT * total if is_day else 0
-    if is_guess and spread > allowed:
-        raise InputError(f"{told(finding)}; if not, {how} {typed('--basket', *names)}.")
-    notes.append(finding + "." + " As it is, their lines in each file are added up." * (place.name == SOURCE_FILE))
+    if how and spread > (PAST_MIDNIGHT * total if is_day else 0):
+        raise InputError(f"{told(finding)}; if not, add {typed('--basket', *names)}.")
+    return f"{finding}."
 
 
 def check_intact(steps: Steps, table: Table, column: str, field: Field, role: str) -> None:
@@ -80,11 +75,13 @@ def check_intact(steps: Steps, table: Table, column: str, field: Field, role: st
         )
 
 
-def by_contents(rows: Rows, keys: Sequence[Field], item: object, file: Field) -> tuple[Rows, Field]:
-    """A key that two exports hold with the same items is one basket, exported twice. So compare the items."""
-    columns = commas(key.sql for key in keys)
-    contents = query("load/key_spread:contents", source=rows.relation, columns=columns, item=item, file=file.sql)
-    return replace(rows, relation=contents), replace(file, sql=Name("contents"))
+def same(columns: Sequence[str], one: str, other: str) -> object:
+    return all_of(phrase("$a = $b", a=Name(column, one), b=Name(column, other)) for column in columns)
+
+
+def joined_on(columns: Sequence[str], rows: Table) -> object:
+    """For `select`: whether one of the rows agrees with its own on these columns."""
+    return phrase("EXISTS (SELECT 1 FROM $rows AS other WHERE $same)", rows=rows, same=same(columns, "source", "other"))
 
 
 def _compared(place: Field, is_day: bool) -> object:

@@ -11,16 +11,15 @@ from basketsql.sources.expressions import UserSql
 from basketsql.sources.facts import Fact
 from basketsql.sources.fields import Field
 from basketsql.sources.notes import Notes
-from basketsql.sqltext import Name, Query, Relation, aliased, any_of, commas, phrase, query
+from basketsql.sqltext import Name, Query, Relation, Table, aliased, any_of, commas, phrase, query
 from basketsql.store.dataset import Dataset
-from basketsql.store.schema import Run
 from basketsql.words import counted
 
-REASONS = {2: "filtered", 3: "no key", 4: "unmatched", 5: "no item", 6: "returned", 7: "skipped"}
-"""The verdicts of sql/load/shaped.sql that drop a line, and two that are given later."""
-RETURNED, SKIPPED = 6, 7
+REASONS = {2: "filtered", 3: "no key", 4: "unmatched", 5: "no item", 6: "returned", 7: "skipped", 8: "replaced"}
+"""The verdicts of sql/load/shaped.sql that drop a line, and three that are given later."""
+RETURNED, SKIPPED, REPLACED = 6, 7, 8
 MANY_LINES = 2_000_000
-LISTS = {"value": "line_values", "quantity": "line_quantities", "file": "line_files"}
+LISTS = {"value": "line_values", "quantity": "line_quantities"}
 """The columns of a line that a basket may store, each with its list's name."""
 
 
@@ -68,8 +67,14 @@ class Shape:
     """Each one's field gives its value, ready to be stored."""
 
     quantity: object = None
-    file: object = None
-    """The number of the line's file, where lines have values or quantities: it tells a basket that two files share."""
+    export: object = None
+    """The number of the line's export, where there are several."""
+
+    @property
+    def date(self) -> object:
+        """Of a shaped line. Until the order of day and month is settled, any reading of it."""
+        dates = sorted(fact.column for fact in self.facts if fact.is_date)
+        return phrase("coalesce($dates, NULL)", dates=commas(map(Name, dates))) if dates else None
 
     @property
     def typed(self) -> list[UserSql]:
@@ -90,12 +95,32 @@ class Shape:
 
     @property
     def columns(self) -> list[str]:
-        """Of a line in the long layout."""
-        return [*self.key_columns, *self.tallied_by, *self.kept_by_line, *(fact.column for fact in self.facts)]
+        """Of a shaped line."""
+        optional = [column for column in (*LISTS, "line", "export") if getattr(self, column) is not None]
+        return [*self.key_columns, *self.tallied_by, *optional, *(fact.column for fact in self.facts)]
 
     @property
     def key_columns(self) -> tuple[str, ...]:
         return tuple(f"key_{number}" for number in range(1, len(self.keys) + 1))
+
+
+@dataclass(frozen=True)
+class Lines:
+    """Shaped lines on their way to becoming baskets."""
+
+    rows: Relation
+    shape: Shape
+    tally: Table
+    verdicts: Sequence[Row]
+    """Each with a number of lines, to be added up."""
+
+    has_unused: bool
+    """Whether some rows have a verdict that drops them."""
+
+    gone: Sequence[Relation] = ()
+    """spelling and lines, of those in the tally that are no longer among the rows."""
+
+    returned: Table | None = None
 
 
 def shape_lines(source: Relation, shape: Shape) -> Query:
@@ -107,7 +132,7 @@ def shape_lines(source: Relation, shape: Shape) -> Query:
         "value": None if shape.value is None else phrase("CAST($value AS DOUBLE)", value=shape.value),
         "line": shape.line,
         "quantity": shape.quantity,
-        "file": shape.file,
+        "export": shape.export,
         **{fact.column: fact.field.sql for fact in shape.facts},
     }
     return query(
@@ -137,18 +162,12 @@ def tally_of(shaped: Relation, shape: Shape) -> Query:
     return query("load/shaped:tally", shaped=shaped, groups=commas(groups), **columns)
 
 
-def are_scattered(steps: Steps, shaped: Relation, shape: Shape, lines: int) -> bool:
+def are_scattered(steps: Steps, lines: Lines) -> bool:
     """Whether it pays to bring each basket's lines together first: there are many, and few of the first share a key."""
-    if lines < MANY_LINES or steps.can.plans_its_memory:
+    if sum(count for _, count in lines.verdicts) < MANY_LINES or steps.can.plans_its_memory:
         return False
-    keys = commas(map(Name, shape.key_columns))
-    return bool(steps.row(query("load/shaped:scattered", shaped=shaped, keys=keys))[0])
-
-
-def verdicts_of(run: Run) -> list[Row]:
-    """Those of a result's lines, before returns were netted."""
-    dropped = [(verdict, run.dropped.get(reason, 0)) for verdict, reason in REASONS.items() if verdict != RETURNED]
-    return [(0, run.lines_used + run.lines_returned), *dropped]
+    keys = commas(map(Name, lines.shape.key_columns))
+    return bool(steps.row(query("load/shaped:scattered", shaped=lines.rows, keys=keys))[0])
 
 
 def account(verdicts: Sequence[Row]) -> Accounting:

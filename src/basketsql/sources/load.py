@@ -1,4 +1,4 @@
-"""The whole way from sources to baskets and items, on any engine.
+"""The whole way from sources to baskets and items, on any engine: read, shape, overlaps, returns, group.
 
 Lines are shaped, tallied and grouped where they are. Only their distinct spellings come to the local DuckDB.
 """
@@ -6,121 +6,122 @@ Lines are shaped, tallied and grouped where they are. Only their distinct spelli
 import shutil
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
-from pathlib import Path
+from dataclasses import replace
 
 from basketsql.engines.site import Site
 from basketsql.errors import EngineError, InputError
 from basketsql.options.reading import SourceOptions
-from basketsql.sources import returns
-from basketsql.sources.dictionary import build_dictionary, spellings_of
+from basketsql.sources.credits import store_baskets
+from basketsql.sources.dictionary import Dictionary, spellings_of
+from basketsql.sources.exports import respelled
 from basketsql.sources.facts import settle, varying
 from basketsql.sources.keys import check_intact
-from basketsql.sources.lines import (
-    RETURNED,
-    SKIPPED,
-    Loaded,
-    Shape,
-    account,
-    are_scattered,
-    shape_lines,
-    tally_of,
-    verdicts_of,
-)
-from basketsql.sources.locate import Sources, digest, kind_by_name
+from basketsql.sources.lines import SKIPPED, Lines, Loaded, Shape, account, are_scattered, shape_lines, tally_of
+from basketsql.sources.locate import Sources
 from basketsql.sources.lookup import open_lookups
 from basketsql.sources.naming import InWarehouse
 from basketsql.sources.notes import Notes
+from basketsql.sources.overlap import Overlap
 from basketsql.sources.parts import Part
 from basketsql.sources.readers.opening import open_parts
 from basketsql.sources.readers.warehouse import named_part
+from basketsql.sources.returns import without_returns
 from basketsql.sources.selection import Selection
-from basketsql.sources.stored import check_keys, with_latest_facts, with_stored
 from basketsql.sqltext import Name, Query, Relation, Table, aliased, commas, phrase, query, render, select
-from basketsql.store.dataset import DATE, RETURNED_LINES, Dataset, grouped, of_each_line
+from basketsql.store.dataset import Dataset, grouped, of_each_line, of_each_return
 
 
 def load(site: Site, sources: Sources, options: SourceOptions, into: Table | None = None, facts: bool = True) -> Loaded:
-    """Baskets that go `into` the result keep what adding lines to them needs. Without `facts`, none is recognised."""
-    local, there = site.local, site.steps
-    notes, earlier = Notes(), sources.earlier
+    """Baskets that go `into` the result keep what adding to them needs. Without `facts`, none is recognised."""
+    with reading(site, sources, options, facts) as (selection, shaped, shape, kept):
+        notes = selection.notes
+        lines = tallied(selection, respelled(site, shaped, shape, {}, notes), shape)
+        lines = Overlap(selection, lines).without_replaced()
+        lines, dictionary = without_returns(selection, lines)
+        accounting = account(lines.verdicts)
+        may_be_credited = shape.value is not None and lines.returned is not None and lines.returned.rows > 0
+        dataset = group(selection, lines, dictionary, is_stored=bool(into), into=None if may_be_credited else into)
+        in_baskets = varying(site.steps, dataset.baskets, shape.facts)
+        in_items = varying(site.local, dataset.facts_of_items, shape.facts_kept)
+        dataset = with_facts(selection, dataset, shape, *settle(shape.facts, in_baskets, in_items, notes))
+        if into:
+            dataset = store_baskets(site.local, dataset, dataset.baskets, lines.returned, into, notes)
+            dataset = replace(dataset, files=sources.recorded)
+        kept += dataset.tables
+    if not site.steps.can.holds_baskets:
+        notes.append(f"The baskets stayed in {site.steps.can.title}; only items and counts came back.")
+    return Loaded(dataset, accounting, selection.plan.layout, selection.chosen(), notes)
+
+
+@contextmanager
+def reading(
+    site: Site, sources: Sources, options: SourceOptions, facts: bool
+) -> Iterator[tuple[Selection, Relation, Shape, list[object]]]:
+    """The shaped lines of the sources, and a list for the tables that are to outlast the block."""
+    local, there, notes = site.local, site.steps, Notes()
     with local.leaving() as kept_here, there.leaving() as kept_there, ExitStack() as cleanup:
         cleanup.callback(shutil.rmtree, local.engine.folder / "sources", ignore_errors=True)
         parts = _parts(site, sources, options, notes, cleanup)
         lookups = open_lookups(local, options, notes, cleanup)
-        selection = Selection(site, parts, lookups, options, notes, facts, earlier)
+        selection = Selection(site, parts, lookups, options, notes, facts, sources.earlier)
         with there.leaving() as needed:
             relation, shape = selection.read()
             cleanup.enter_context(_blaming_typed_sql(site, shape))
             shaped = _evaluated(site, shape_lines(relation, shape), shape)
             needed += [shaped] if isinstance(shaped, Table) else there.live
-        tally = site.bring(tally_of(shaped, shape), "tally")
-        verdicts = local.fetch(query("load/shaped:verdicts", tally=tally))
-        site.expect(sum(lines for _, lines in verdicts))
-        by_row = there.fetch(query("load/wide:row_verdicts", shaped=shaped)) if selection.wide else verdicts
-        if earlier:
-            shaped, tally, shape = with_stored(local, earlier, shaped, tally, shape, cleanup)
-            by_row = [*by_row, *verdicts_of(earlier.run)]
-        lines = select(shaped, where=phrase("verdict <= 1")) if any(verdict > 1 for verdict, _ in verdicts) else shaped
-        dictionary = build_dictionary(local, tally, shape, options.item_case)
-        if earlier and selection.plan.keys:
-            check_keys(local, shaped, dictionary.ids, shape, not options.basket, notes)
-        unreturned = tally
-        if shape.quantity is not None:
-            returned = returns.returned_lines(site, shaped, dictionary.ids, shape, into and RETURNED_LINES)
-            if returned.rows:
-                lines, unreturned = returns.without(site, returned, lines, tally, dictionary.ids, shape)
-                dictionary = build_dictionary(local, unreturned, shape, options.item_case)
-                by = selection.quantity and selection.quantity.name
-                by_row = [*by_row, (0, -returned.rows), (RETURNED, returned.rows)]
-                notes.append(f"Returns and voids were dropped, by {by}; --returns keep counts them as bought.")
-        accounting = account([*by_row, (SKIPPED, notes.skipped)])
-        items, ids = dictionary.items, dictionary.ids
-        spellings = local.make(spellings_of(tally, ids, shape))
-        notes += dictionary.notes
-        check_intact(local, items, "code", shape.item, "item")
-        if into and shape.value is not None and shape.file is not None:
-            lines = returns.without_copies(lines, ids, shape)
-        scattered = are_scattered(there, shaped, shape, accounting.lines_used)
-        rows = grouped(lines, site.send(ids), shape.key_columns, _gathered(shape, bool(into)), scattered)
-        baskets = there.make(rows, into or "basket_items")
-        for column, key in zip(shape.key_columns, shape.keys, strict=True):
-            check_intact(there, baskets, column, key, "basket")
-        of_items = _facts_of_items(site, with_latest_facts(tally, ids, earlier) if earlier else tally, ids, shape)
-        in_baskets, in_items = varying(there, baskets, shape.facts), varying(local, of_items, shape.facts_kept)
-        basket_facts, item_facts = settle(shape.facts, in_baskets, in_items, notes)
-        for kept in (kept_here, kept_there):
-            kept += [baskets, items, spellings, of_items]
+        kept: list[object] = []
+        yield selection, shaped, shape, kept
+        kept_here += kept
+        kept_there += kept
         site.end_level()
-    if into:
-        idle = [fact.varies for fact in shape.facts if fact.column != DATE]
-        for column in idle + [fact.column for fact in shape.facts if fact.column not in basket_facts]:
-            local.execute("load/facts", f"ALTER TABLE {render(into)} DROP COLUMN {column}")
-    if not there.can.holds_baskets:
-        notes.append(f"The baskets stayed in {there.can.title}; only items and counts came back.")
-    names = [key.name for key in selection.plan.keys] or [""]
-    exports = earlier.reading["exports"] if earlier else 0
-    files = [(number, str(file), _digest(file)) for number, file in enumerate(sources.files, exports + 1) if into]
 
-    def named(kind: str, columns: dict[str, str]) -> dict[str, str]:
-        """A later export may spell its header otherwise."""
-        return {own: earlier.reading[kind].get(own, name) if earlier else name for own, name in columns.items()}
 
-    dataset = Dataset(
+def tallied(selection: Selection, shaped: Relation, shape: Shape) -> Lines:
+    site = selection.site
+    tally = site.bring(tally_of(shaped, shape), "tally")
+    verdicts = site.local.fetch(query("load/shaped:verdicts", tally=tally))
+    site.expect(sum(lines for _, lines in verdicts))
+    has_unused = any(verdict > 1 for verdict, _ in verdicts)
+    if selection.wide:
+        verdicts = site.steps.fetch(query("load/wide:row_verdicts", shaped=shaped))
+    return Lines(shaped, shape, tally, [*verdicts, (SKIPPED, selection.notes.skipped)], has_unused)
+
+
+def group(selection: Selection, lines: Lines, dictionary: Dictionary, is_stored: bool, into: Table | None) -> Dataset:
+    """Each fact is still a column of the baskets and of the items, beside one that says whether it varies there."""
+    site, shape = selection.site, lines.shape
+    check_intact(site.local, dictionary.items, "code", shape.item, "item")
+    used = select(lines.rows, where=phrase("verdict <= 1")) if lines.has_unused else lines.rows
+    scattered = are_scattered(site.steps, lines)
+    rows = grouped(used, site.send(dictionary.ids), shape.key_columns, _gathered(shape, is_stored), scattered)
+    baskets = site.steps.make(rows, into or "basket_items")
+    for column, key in zip(shape.key_columns, shape.keys, strict=True):
+        check_intact(site.steps, baskets, column, key, "basket")
+    return Dataset(
         baskets,
-        named("keys", dict(zip(shape.key_columns, names, strict=True))),
-        items,
-        spellings,
+        dict(zip(shape.key_columns, [key.name for key in selection.plan.keys] or [""], strict=True)),
+        dictionary.items,
+        site.local.make(spellings_of(lines.tally, dictionary.ids, shape)),
         has_values=shape.value is not None,
-        basket_facts=named("basket_facts", basket_facts),
-        item_facts=named("item_facts", item_facts),
-        facts_of_items=of_items if item_facts else None,
-        files=[*(earlier.files if earlier else ()), *files],
-        exports=exports + max(len(files), 1),
+        facts_of_items=_facts_of_items(site, lines.tally, dictionary.ids, shape),
         recognised=selection.recognised,
         conventions=selection.conventions,
+        unsettled_date=next((fact.field.name for fact in shape.facts if fact.is_unsettled), None),
         inexact=selection.inexact,
     )
-    return Loaded(dataset, accounting, selection.plan.layout, selection.chosen(), notes)
+
+
+def with_facts(
+    selection: Selection, dataset: Dataset, shape: Shape, of_baskets: dict[str, str], of_items: dict[str, str]
+) -> Dataset:
+    """The baskets lose the columns that are no facts about them."""
+    idle = [fact.varies for fact in shape.facts if not fact.is_date]
+    idle += [fact.column for fact in shape.facts if not (fact.is_date or fact.column in of_baskets)]
+    if selection.site.steps.can.holds_baskets:
+        for column in idle:
+            selection.site.local.execute("load/facts", f"ALTER TABLE {render(dataset.baskets)} DROP COLUMN {column}")
+    facts_of_items = dataset.facts_of_items if of_items else None
+    return replace(dataset, basket_facts=of_baskets, item_facts=of_items, facts_of_items=facts_of_items)
 
 
 def _parts(site: Site, sources: Sources, options: SourceOptions, notes: Notes, cleanup: ExitStack) -> list[Part]:
@@ -155,7 +156,11 @@ def _blaming_typed_sql(site: Site, shape: Shape) -> Iterator[None]:
 
 
 def _gathered(shape: Shape, is_stored: bool) -> dict[str, object]:
-    gathered = {stored: of_each_line(column) for column, stored in shape.kept_by_line.items() if is_stored}
+    gathered: dict[str, object] = {}
+    if is_stored:
+        gathered |= {stored: of_each_line(column) for column, stored in shape.kept_by_line.items()}
+        if shape.quantity is not None and shape.date is not None:
+            gathered["return_dates"] = of_each_return(shape.date)
     for fact in shape.facts:
         gathered |= fact.gathered(Name(fact.column, "lines"), Name(fact.column, "lines"))
     return gathered
@@ -169,10 +174,3 @@ def _facts_of_items(site: Site, tally: Relation, ids: Table, shape: Shape) -> Ta
     ]
     facts = query("load/facts:of_items", tally=tally, spellings=ids, columns=commas(columns))
     return site.local.make(facts) if columns else None
-
-
-def _digest(file: Path) -> str | None:
-    """A pipe can't be read again, and a database is far more than the table that was read."""
-    if not file.is_file() or kind_by_name(file) == "database":
-        return None
-    return digest(file)

@@ -5,6 +5,7 @@ import hashlib
 import os
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
 from itertools import takewhile
 from pathlib import Path
 from urllib.parse import unquote
@@ -12,6 +13,7 @@ from urllib.parse import unquote
 from basketsql.engines.postgres.address import Address, is_address
 from basketsql.errors import InputError, UsageError, nearest
 from basketsql.sources.earlier import Earlier
+from basketsql.store.read import first_bytes, is_database
 
 COMPRESSIONS = {".gz": "gzip", ".zst": "zstd"}
 KINDS = {
@@ -46,6 +48,12 @@ class Sources:
     known: int = 0
     """Files that were left out, since that result has them."""
 
+    @cached_property
+    def recorded(self) -> list[tuple[int, str, str | None]]:
+        """Each file's number, path and SHA-256."""
+        first = len(self.earlier.files) + 1 if self.earlier else 1
+        return [(number, str(file), digest(file)) for number, file in enumerate(self.files, first)]
+
     @property
     def adds_nothing(self) -> bool:
         return not (self.files or self.data is not None or self.is_piped)
@@ -74,8 +82,8 @@ def beyond(earlier: Earlier, new: Sources) -> Sources:
     def identity(path: str, sha256: str | None) -> object:
         return sha256, *partitions(Path(path), Path(path).as_posix()).items()
 
-    had = {identity(path, sha256) for _, path, sha256 in earlier.files}
-    files = [file for file in new.files if not (file.is_file() and identity(str(file), digest(file)) in had)]
+    had = {identity(path, sha256) for _, path, sha256 in earlier.files if sha256}
+    files = [file for file in new.files if identity(str(file), digest(file)) not in had]
     names = list(dict.fromkeys([*earlier.run.sources, *(map(str, files) if new.files else new.names)]))
     return replace(new, files=files, names=names, earlier=earlier, known=len(new.files) - len(files))
 
@@ -97,7 +105,16 @@ def partitions(file: Path, name: str) -> dict[str, str | None]:
     return {column: None if text == "__HIVE_DEFAULT_PARTITION__" else unquote(text) for column, text in pairs}
 
 
-def digest(file: Path) -> str:
+def digest(file: Path) -> str | None:
+    """A pipe can't be read again, and a database is far more than the table that was read."""
+    if not file.is_file() or is_database(file) or first_bytes(file).startswith(b"SQLite format"):
+        return None
+    found = file.stat()
+    return _sha256(file, (found.st_ino, found.st_size, found.st_ctime_ns))
+
+
+@lru_cache(maxsize=4096)
+def _sha256(file: Path, version: object) -> str:
     with file.open("rb") as contents:
         return hashlib.file_digest(contents, "sha256").hexdigest()
 

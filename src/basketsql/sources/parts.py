@@ -12,7 +12,7 @@ from basketsql.sqltext import Name, Query, Relation, aliased, query, select
 
 FILE_INDEX = "basketsql_file"
 SOURCE_FILE = "source_file"
-FILE_NUMBER = Field("basketsql_file_number", "INTEGER", None)
+EXPORT = Field("basketsql_export", "INTEGER", None)
 SAMPLE_ROWS = 200
 
 
@@ -33,7 +33,7 @@ class Part:
     """Columns that its path gives: source_file, and store for a folder named store=9."""
 
     number: int = 1
-    """Its file's place among the sources."""
+    """Of its export."""
 
     is_slow: bool = False
     """Scanning it means parsing it."""

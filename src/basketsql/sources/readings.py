@@ -30,6 +30,14 @@ class Unreadable(Exception):
         self.advice = advice
 
 
+class Ambiguous(Unreadable):
+    """Several of the `readings` fit the whole column, and disagree."""
+
+    def __init__(self, reason: str, readings: Table, fitting: list[str]) -> None:
+        super().__init__(reason)
+        self.readings, self.fitting = readings, fitting
+
+
 class Verdict(NamedTuple):
     reading: str
     understood: int
@@ -100,6 +108,12 @@ class Readings:
         if not (column.is_text or column.is_integer or column.type.startswith(("DATE", "TIMESTAMP"))):
             raise Unreadable(f"the column {column.name!r} is a {column.type}, which is no date.")
         return phrase("CAST($date AS TIMESTAMP)", date=self.read(column, "date"))
+
+    def possible_dates(self, column: Field, error: Unreadable) -> dict[str, object]:
+        """By the order of day, month and year."""
+        if not isinstance(error, Ambiguous):
+            return {}
+        return {order: self._read_as(error.readings, column, order) for order in error.fitting}
 
     def quantity(self, column: Field) -> object:
         """Null where it is no number."""
@@ -210,7 +224,9 @@ class Readings:
             return "."
         setting = "--decimal" if kind == "number" else "--date-order"
         doubt = "have a decimal or a thousands mark" if kind == "number" else "be day-first or month-first"
-        raise Unreadable(
+        raise Ambiguous(
             f"{private(f'{best.disputed!r} in ')}the column {column.name!r} could {doubt}, and no other value "
-            f"settles it. Add {' or '.join(f'{setting} {verdict.reading}' for verdict in fitting)}."
+            f"settles it. Add {' or '.join(f'{setting} {verdict.reading}' for verdict in fitting)}.",
+            readings,
+            [verdict.reading for verdict in fitting],
         )

@@ -4,27 +4,25 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
-from typing import Any
 
 from basketsql.engines.site import Site
 from basketsql.errors import InputError, UsageError
 from basketsql.options.reading import SourceOptions
 from basketsql.sources.earlier import Earlier
 from basketsql.sources.expressions import UserSql
-from basketsql.sources.facts import Fact, choose_facts
+from basketsql.sources.facts import UNSETTLED, Fact, choose_facts, quantity_column
 from basketsql.sources.fields import Field, Rows, find, matching
-from basketsql.sources.keys import by_contents, check_spread, places
+from basketsql.sources.keys import check_spread, places
 from basketsql.sources.layout import vocabulary as words
 from basketsql.sources.layout.recognise import LIST_LITERAL, Plan, recognise
 from basketsql.sources.lines import Shape
 from basketsql.sources.lookup import Lookup
 from basketsql.sources.notes import Notes
-from basketsql.sources.parts import FILE_NUMBER, SOURCE_FILE, Part, constant_fields, sample
+from basketsql.sources.parts import EXPORT, SOURCE_FILE, Part, constant_fields, sample
 from basketsql.sources.readings import QUOTING_HINT, Readings, Unreadable
-from basketsql.sources.returns import quantity_column
 from basketsql.sources.staging import Staging
 from basketsql.sources.wide import ITEM, Wide
-from basketsql.sqltext import Name, Relation, any_of
+from basketsql.sqltext import Name, Relation, any_of, phrase
 from basketsql.store.dataset import CUSTOMER, DATE
 
 ROW_NUMBER = Field("", "BIGINT", Name("line"))
@@ -44,10 +42,8 @@ class Selection:
         self.is_key_named = bool(self.options.basket)
         self.conventions: dict[str, str] = {}
         if self.earlier:
-            run, reading = self.earlier.run, self.earlier.reading
-            facts: dict[str, Any] = {"customer": run.customer_column, "no_customer": False, "date": run.date_column}
-            self.options, self.recognises_facts = replace(self.options, **reading["recognised"], **facts), False
-            self.conventions |= reading["conventions"]
+            self.options = self.earlier.as_before(self.options)
+            self.conventions |= self.earlier.reading["conventions"]
         self.fields = [*self.parts[0].fields, *constant_fields(self.parts)]
         self.looked_up: list[Field] = []
         self.columns_of: dict[str, list[Field]] = {}
@@ -59,7 +55,7 @@ class Selection:
         self.plan = self._plan()
         self.wide = None if self.plan.layout == "long" else Wide(self.plan, self.parts)
         known, spare = [*self.fields, *self.looked_up], self._spare()
-        self.facts = choose_facts(known, spare * self.recognises_facts, self.options)
+        self.facts = choose_facts(known, spare if self.recognises_facts else [], self.options, bool(self.earlier))
         self.quantity = None if self.wide else quantity_column(known, spare, self.options)
         self.optional = spare
         self._refuse_idle_options()
@@ -67,23 +63,15 @@ class Selection:
     def read(self) -> tuple[Relation, Shape]:
         options, plan = self.options, self.plan
         named = self._named()
-        keyed = [part for part in self.parts if part.headings is not None]
-        checked = places(self.fields, plan.keys, several_exports=len(keyed) > 1)
+        checked = places(self.fields, plan.keys)
         own = [*plan.keys, *([plan.item] if plan.item and not self.wide else []), *checked]
         own += [field for field in named if field in self.fields and not (self.wide and field is plan.item)]
-        own += [FILE_NUMBER] if len(self.parts) > 1 and (options.value or self.quantity) else []
+        own += [EXPORT] if len({part.number for part in self.parts}) > 1 else []
         required = [*plan.keys, *self._named_by_user(), *(fact.field for fact in self.facts if fact.is_named)]
         optional = [field for field in self.optional if field not in required]
         staging = Staging(self.site.steps, self.notes, len(plan.keys), optional)
         rows = staging.read(self.parts, _unique(own), pack=self.wide.pack if self.wide else None)
         keys = list(rows.fields[: len(plan.keys)])
-        for place in checked:
-            seen, column = rows, find(rows.fields, place.name, "--basket")
-            if place.name == SOURCE_FILE:
-                seen, column = by_contents(
-                    rows, keys, Name("cells") if self.wide else rows.fields[len(keys)].sql, column
-                )
-            check_spread(staging.steps, seen, keys, column, not self.is_key_named, self.notes)
         if self.wide:
             rows, item = self.wide.entries(self.site.local, rows, options)
             rows = replace(rows, fields=[*rows.fields, *(replace(item, name=name) for name in self._entry_names())])
@@ -94,7 +82,10 @@ class Selection:
             wanted = _unique([field for field in named if field in self.columns_of[lookup.prefix]])
             rows = lookup.join(Staging(self.site.steps, Notes()), rows, on, wanted, options.item_case, self.notes)
         item = find(rows.fields, options.item or "", "--item") if self.item_is_looked_up else item
-        return self._shape(rows, keys or [ROW_NUMBER], item)
+        rows, shape = self._shape(rows, keys or [ROW_NUMBER], item)
+        for place in checked:
+            self._check_key(rows, shape, find(rows.fields, place.name, "--basket"))
+        return rows.relation, shape
 
     @property
     def recognised(self) -> dict[str, object]:
@@ -132,6 +123,20 @@ class Selection:
         if self.parts[0].headings == {}:
             said.append("no header")
         return ", ".join(said)
+
+    def _check_key(self, rows: Rows, shape: Shape, place: Field) -> None:
+        """Where the place is stored, a key that recurs in another export is judged with the overlaps."""
+        is_stored = any(fact.field.name == place.name for fact in shape.facts)
+        is_return = (
+            False if shape.quantity is None else phrase("coalesce($quantity < 0, FALSE)", quantity=shape.quantity)
+        )
+        how = "mine all the exports again, without the result, and add" if self.earlier else "add"
+        export = shape.export if is_stored else None
+        note = check_spread(
+            self.site.steps, rows, shape.keys, place, export, is_return, None if self.is_key_named else how
+        )
+        if note:
+            self.notes.append(note)
 
     def _plan(self) -> Plan:
         first, options = self.parts[0], self.options
@@ -182,9 +187,9 @@ class Selection:
             raise UsageError(f"In the {layout} layout, --label takes a column of a --lookup table.")
 
     def _spare(self) -> list[Field]:
-        """The columns that may be the customer, the date or the quantity."""
+        """The columns that may be the customer, the date, the store or the quantity."""
         candidates = self.fields if self.plan.item else self.plan.others
-        telling = (words.CUSTOMER, words.DAY, words.QUANTITY)
+        telling = (words.CUSTOMER, words.DAY, words.STORE, words.QUANTITY)
         return [
             field
             for field in candidates
@@ -225,7 +230,7 @@ class Selection:
             if name.lower() not in entries
         ]
 
-    def _shape(self, rows: Rows, keys: list[Field], item: Field) -> tuple[Relation, Shape]:
+    def _shape(self, rows: Rows, keys: list[Field], item: Field) -> tuple[Rows, Shape]:
         options, typed = self.options, self._typed()
         readings = Readings(
             self.site,
@@ -248,21 +253,27 @@ class Selection:
             filter_uses_lookup=bool(where and any(matching(self.looked_up, n) for n, _ in where.uses)),
             line=ROW_NUMBER.sql if self.wide else None,
             no_basket=Name("is_missing") if self.wide and self.wide.may_be_empty else True,
-            facts=[read for fact in self.facts if (read := self._fact(fact, readings))],
+            facts=[read for fact in self.facts for read in self._read_fact(fact, readings)],
             quantity=readings.quantity(find(rows.fields, self.quantity.name, "")) if self.quantity else None,
-            file=next((field.sql for field in rows.fields if field.name == FILE_NUMBER.name), None),
+            export=next((field.sql for field in rows.fields if field.name == EXPORT.name), None),
         )
-        return readings.rows.relation, shape
+        return readings.rows, shape
 
-    def _fact(self, fact: Fact, readings: Readings) -> Fact | None:
+    def _read_fact(self, fact: Fact, readings: Readings) -> list[Fact]:
+        """A recognised date that is ambiguous is kept in each of its readings, for a later export to settle."""
         column = find(readings.rows.fields, fact.field.name, fact.option)
+        if fact.column != DATE:
+            return [
+                replace(
+                    fact, field=replace(column, sql=column.key() if fact.column == CUSTOMER else column.comparable())
+                )
+            ]
         try:
-            sql = readings.date(column) if fact.column == DATE else None
+            dates = {DATE: readings.date(column)}
         except Unreadable as error:
             fact.give_up(str(error), self.notes)
-            return None
-        sql = sql or (column.key() if fact.column == CUSTOMER else column.comparable())
-        return replace(fact, field=replace(column, sql=sql))
+            dates = {UNSETTLED + order: date for order, date in readings.possible_dates(column, error).items()}
+        return [replace(fact, column=own, field=replace(column, sql=date)) for own, date in dates.items()]
 
 
 def _unique(fields: Sequence[Field]) -> list[Field]:

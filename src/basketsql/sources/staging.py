@@ -8,7 +8,7 @@ from basketsql.errors import EngineError
 from basketsql.sources.fields import SPACES, TEXT, Field, Rows, find, matching, value
 from basketsql.sources.layout import vocabulary as words
 from basketsql.sources.notes import Notes
-from basketsql.sources.parts import FILE_NUMBER, Part, unreadable
+from basketsql.sources.parts import EXPORT, Part, unreadable
 from basketsql.sqltext import (
     Name,
     Query,
@@ -105,7 +105,7 @@ def _grouped(parts: list[Part]) -> list[list[Part]]:
 def _field(group: list[Part], wanted: Field, is_optional: bool) -> Field:
     part = group[0]
     if wanted.sql is None and not matching(part.fields, wanted.name):
-        choices = [each.number if wanted is FILE_NUMBER else each.constants[wanted.name] for each in group]
+        choices = [each.number if wanted is EXPORT else each.constants[wanted.name] for each in group]
         only = value("text", value=None) if choices[0] is None else choices[0]
         return Field(wanted.name, wanted.type, value("of_file", choices=choices) if len(set(choices)) > 1 else only)
     if is_optional and not matching(part.fields, wanted.name):

@@ -1,19 +1,18 @@
-"""A result's baskets as a source: as they are, or as lines again, for new lines to join."""
+"""A result's baskets as a source: as they were read, before credit notes came off their values."""
 
-from contextlib import ExitStack
-from dataclasses import replace
-from pathlib import Path
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from typing import Any
 
+from basketsql.engines.base import Row
 from basketsql.engines.steps import Local
+from basketsql.sources.credits import store_baskets
 from basketsql.sources.earlier import Earlier
-from basketsql.sources.fields import Field, Rows
-from basketsql.sources.keys import by_contents, check_spread
-from basketsql.sources.layout import vocabulary as words
-from basketsql.sources.lines import LISTS, Accounting, Loaded, Shape, tally_of
+from basketsql.sources.facts import UNSETTLED
+from basketsql.sources.lines import LISTS, REASONS, REPLACED, RETURNED, Accounting, Loaded, account
 from basketsql.sources.notes import Notes, private
-from basketsql.sources.parts import SOURCE_FILE
 from basketsql.sqltext import (
-    Joined,
     Name,
     Query,
     Raw,
@@ -21,92 +20,139 @@ from basketsql.sqltext import (
     Table,
     aliased,
     commas,
-    expression,
     phrase,
     query,
     render,
+    row_count,
     select,
 )
-from basketsql.store.dataset import BASKET_ITEMS, DATE, RETURNED_LINES, Dataset
-from basketsql.store.extract import PREFIX
+from basketsql.store.dataset import BASKET_ITEMS, DATE, ITEM_NAMES, RETURNED_LINES, Dataset
 
 EARLIER = "earlier"
-_ANEW = "mine all the exports again, with"
 
 
-def restored(local: Local, earlier: Earlier, copy: Path | None) -> Loaded:
-    """store/extract.py has put the baskets into `copy`, or else into the database that is being built."""
-    run, notes, home = earlier.run, Notes(), EARLIER if copy else None
-    if copy:
-        local.execute("attach", f"ATTACH {render(str(copy))} AS {EARLIER}")
+@dataclass(frozen=True)
+class Stored:
+    baskets: Relation
+    returned: Relation | None
+    spellings: Relation
+    reading: dict[str, Any]
+    """Fields of its Dataset."""
 
-    def taken(name: str) -> Table:
-        table = local.make(select(Table(PREFIX + name, home)), PREFIX + name)
-        local.engine.drop(render(Table(PREFIX + name, home)))
-        return table
+    verdicts: list[Row]
+    """Of its lines, before returns were netted."""
 
-    baskets, lines = local.row(query("load/stored:totals", baskets=Table(BASKET_ITEMS.name, home)))
+
+def attach(local: Local, earlier: Earlier) -> None:
+    local.execute("attach", f"ATTACH {render(str(earlier.baskets_file.absolute()))} AS {EARLIER} (READ_ONLY)")
+
+
+@contextmanager
+def attached(local: Local, earlier: Earlier) -> Iterator[None]:
+    attach(local, earlier)
+    yield
+    local.engine.fetch(f"DETACH {EARLIER}")
+
+
+def restored(local: Local, earlier: Earlier, into: Table | None, date_order: str | None) -> Loaded:
+    """The stored baskets, with none added. Those that go `into` no result are mined where they lie."""
+    run, notes = earlier.run, Notes()
+    attach(local, earlier)
+    stored = as_read(local, earlier, date_order)
+    count, lines = local.row(query("load/stored:totals", baskets=stored.baskets))
     dataset = Dataset(
-        baskets=Table(BASKET_ITEMS.name, home, baskets),
-        items=replace(taken("item_names"), rows=run.last_item),
-        spellings=taken("spellings"),
+        baskets=Table(BASKET_ITEMS.name, EARLIER, count),
+        items=Table(ITEM_NAMES.name, EARLIER, run.last_item),
+        spellings=Table("spellings", EARLIER),
         has_values=run.holds_values,
-        facts_of_items=taken("item_facts") if run.item_columns else None,
+        facts_of_items=Table("item_facts", EARLIER) if run.item_columns else None,
         files=earlier.files,
-        **earlier.reading,
+        **stored.reading,
     )
-    accounting = Accounting(run.lines_read, run.lines_used, run.dropped)
+    if into:
+        with local.leaving():
+            dataset = store_baskets(local, dataset, stored.baskets, stored.returned, into, notes)
+    elif stored.reading != earlier.reading:
+        dataset = replace(dataset, baskets=local.make(select(stored.baskets), "basket_items"))
+    accounting = account([*stored.verdicts, *netted(local, stored.returned or run.lines_returned)])
     if earlier.pick:
-        used = lines if run.layout == "long" else baskets
-        dropped = run.dropped | {"filtered": run.lines_filtered + run.lines_used - used}
-        accounting, dataset = (
-            Accounting(run.lines_read, used, dropped),
-            replace(dataset, inexact="holds picked baskets"),
+        used = lines if run.layout == "long" else count
+        accounting = Accounting(
+            run.lines_read, used, run.dropped | {"filtered": run.lines_filtered + run.lines_used - used}
         )
-        notes.append(f"Picked {baskets:,} of the {run.baskets:,} stored baskets{private(f', where {earlier.pick}')}.")
+        dataset = replace(dataset, inexact="holds picked baskets")
+        notes.append(f"Picked {count:,} of the {run.baskets:,} stored baskets{private(f', where {earlier.pick}')}.")
     return Loaded(dataset, accounting, run.layout, run.columns_chosen, notes)
 
 
-def with_stored(
-    local: Local, earlier: Earlier, shaped: Relation, tally: Table, shape: Shape, cleanup: ExitStack
-) -> tuple[Query, Table, Shape]:
-    """The stored lines, the returned ones too, and then the new ones; and the tally of them all."""
-    local.execute("attach", f"ATTACH {render(str(earlier.store.file.absolute()))} AS {EARLIER} (READ_ONLY)")
-    cleanup.callback(local.engine.fetch, f"DETACH {EARLIER}")
-    reading = earlier.reading
-    stored = dict(local.engine.columns(f"FROM {EARLIER}.{BASKET_ITEMS.name}"))
-    columns: list[object] = [*map(Name, [*reading["keys"], *reading["basket_facts"]])]
-    columns += [aliased(phrase("unnest($all)", all=Name(own)), name) for name, own in LISTS.items() if own in stored]
-    of_items = [column for column in reading["item_facts"] if column not in reading["basket_facts"]]
-    facts = select(Table("item_facts" if of_items else "item_names", EARLIER), ["item_id", *of_items])
-    old = query("load/stored:lines", columns=commas(columns), facts=facts)
-    if "line_quantities" in stored:
-        old = query("load/stored:both", first=old, second=select(Table(RETURNED_LINES.name, EARLIER)))
-    (last_row,) = local.row(select(Table(BASKET_ITEMS.name, EARLIER), [Raw("max(key_1)")]))
-    numbers = {"key_1": phrase("key_1 + $last", last=last_row) if reading["keys"]["key_1"] == "" else Name("key_1")}
-    lines = query("load/stored:added", old=old, new=shaped, exports=reading["exports"], **numbers)
-    shape = replace(shape, file=None if shape.value is None and shape.quantity is None else Name("file"))
-    old_tally = tally_of(select(lines, where=phrase("NOT is_new")), shape)
-    return lines, local.make(query("load/stored:tally", new=tally, old=old_tally)), shape
-
-
-def with_latest_facts(tally: Table, ids: Table, earlier: Earlier) -> Query:
-    """An item may move to another department. Where its new lines say so, its stored ones have no say."""
-    reading, ends = earlier.reading, ("low", "high")
-    columns = [f"{own}_{end}" for own in reading["item_facts"] if own not in reading["basket_facts"] for end in ends]
-    latest = [aliased(expression("load/stored:latest", value=Name(own)), own) for own in columns]
-    lines = query("apriori/01_baskets:identified", lines=tally, spellings=ids)
-    return select(lines, [Joined([Raw("* REPLACE ("), commas(latest), Raw(")")], "")] if latest else ())
-
-
-def check_keys(local: Local, lines: Relation, ids: Table, shape: Shape, is_guess: bool, notes: Notes) -> None:
-    """Receipt numbers that start again would join new baskets to stored ones."""
-    keys = [Field(key.name, "BIGINT", Name(own)) for key, own in zip(shape.keys, shape.key_columns, strict=True)]
-    rows = Rows(
-        select(query("apriori/01_baskets:identified", lines=lines, spellings=ids), where=Raw("verdict = 0")), keys
+def as_read(local: Local, earlier: Earlier, date_order: str | None) -> Stored:
+    """Picked baskets come without the returns, so they keep their netted values."""
+    run = earlier.run
+    tables = {name for _, name in local.fetch(query("load/files:tables", database=EARLIER))}
+    verdicts = [(verdict, run.dropped.get(reason, 0)) for verdict, reason in REASONS.items() if verdict != RETURNED]
+    stored = Stored(
+        Table(BASKET_ITEMS.name, EARLIER),
+        Table(RETURNED_LINES.name, EARLIER) if RETURNED_LINES.name in tables else None,
+        Table("spellings", EARLIER),
+        earlier.reading,
+        [(0, run.lines_used + run.lines_returned), *verdicts],
     )
-    for fact in shape.facts:
-        if fact.column == DATE and words.means(words.DAY, fact.field.name):
-            check_spread(local, rows, keys, Field(fact.field.name, "TIMESTAMP", Name(DATE)), is_guess, notes, _ANEW)
-    rows, export = by_contents(rows, keys, Name("item_id"), Field(SOURCE_FILE, "VARCHAR", Name("is_new")))
-    check_spread(local, rows, keys, export, is_guess, notes, _ANEW)
+    columns = local.types(stored.baskets)
+    if "line_files" in columns:
+        stored = _without_copies(local, stored)
+    if "values_as_read" in columns and stored.returned:
+        values = {"line_values": Raw("coalesce(values_as_read, line_values)")}
+        stored = replace(stored, baskets=changed(local, stored.baskets, values, without=["values_as_read"]))
+    return _dated(local, stored, f"{UNSETTLED}{date_order}") if f"{UNSETTLED}{date_order}" in columns else stored
+
+
+def netted(local: Local, returned: Relation | int) -> list[Row]:
+    """The verdicts that turn some used lines into returned ones."""
+    lines = returned if isinstance(returned, int) else local.row(row_count(returned))[0]
+    return [(0, -lines), (RETURNED, lines)]
+
+
+def changed(local: Local, rows: Relation, values: Mapping[str, object], without: Collection[str] = ()) -> Query:
+    """The rows, with these values in place of their columns or after them."""
+    columns: dict[str, object] = {column: Name(column) for column in local.types(rows) if column not in without}
+    return select(rows, [aliased(value, column) for column, value in {**columns, **values}.items()])
+
+
+def _dated(local: Local, stored: Stored, reading: str) -> Stored:
+    """The order of day and month has been settled, so one of the readings that were stored is the date."""
+
+    def settled(rows: Relation) -> Query:
+        columns = local.types(rows)
+        dates = [Name(column) for column in (DATE, reading) if column in columns]
+        date = phrase("CAST(coalesce($dates, NULL) AS TIMESTAMP)", dates=commas(dates or [None]))
+        return changed(local, rows, {DATE: date}, [column for column in columns if column.startswith(UNSETTLED)])
+
+    facts = stored.reading["basket_facts"] | {DATE: stored.reading["unsettled_date"]}
+    return replace(
+        stored,
+        baskets=settled(stored.baskets),
+        returned=stored.returned and settled(stored.returned),
+        reading=stored.reading | {"basket_facts": facts, "unsettled_date": None},
+    )
+
+
+def _without_copies(local: Local, stored: Stored) -> Stored:
+    """Format 2 stored the lines of a basket once for each file that held it."""
+    keys, columns = list(stored.reading["keys"]), local.types(stored.baskets)
+    nothing = [*keys, *(aliased(None, name) for name in ("file", "spelling", "quantity"))]
+    given = {"keys": commas(map(Name, keys)), "returned": stored.returned or select(stored.baskets, nothing, False)}
+    quantities = Name("line_quantities") if "line_quantities" in columns else phrase("CAST([] AS DOUBLE[])")
+    copies = local.make(query("store/format_2:copies", **given, baskets=stored.baskets, quantities=quantities))
+    lists = [
+        aliased(phrase("coalesce(list_where($all, is_kept), $all)", all=Name(column)), column)
+        for column in ("line_items", *LISTS.values())
+        if column in columns
+    ]
+    once = query("store/format_2:once", keys=given["keys"], baskets=stored.baskets, copies=copies, lists=commas(lists))
+    (lines,) = local.row(select(copies, [Raw("coalesce(sum(lines), 0)")]))
+    return replace(
+        stored,
+        baskets=changed(local, once, {}, without=["line_files"]),
+        returned=stored.returned and query("store/format_2:returned_once", **given, copies=copies),
+        verdicts=[*stored.verdicts, (0, -lines), (REPLACED, lines)],
+    )

@@ -10,7 +10,7 @@ LATTICE = Table("lattice")
 RETURNED_LINES = Table("returned_lines")
 ITEM_NAMES = Table("item_names")
 CUSTOMER, DATE = "customer", "date"
-READING = ("keys", "basket_facts", "item_facts", "recognised", "conventions", "exports", "inexact")
+READING = ("keys", "basket_facts", "item_facts", "recognised", "conventions", "unsettled_date", "inexact")
 """The fields of a Dataset that a result stores as JSON."""
 
 
@@ -37,10 +37,7 @@ class Dataset:
     """item_id, and the columns of `item_facts`."""
 
     files: Sequence[tuple[int, str, str | None]] = ()
-    """Each file's number in `line_files`, its path and its SHA-256."""
-
-    exports: int = 0
-    """The numbers that files and other sources have taken."""
+    """Each file's number, its path and its SHA-256."""
 
     recognised: Mapping[str, object] = field(default_factory=dict)
     """Options that make another export be read as the first one was."""
@@ -48,8 +45,15 @@ class Dataset:
     conventions: Mapping[str, str] = field(default_factory=dict)
     """The decimal mark or the order of dates that a column's values have settled."""
 
+    unsettled_date: str | None = None
+    """A column whose order of day and month is still open. The baskets hold each reading of it."""
+
     inexact: str | None = None
     """Why lines can't be added exactly, to follow "it"."""
+
+    @property
+    def tables(self) -> list[Table | None]:
+        return [self.baskets, self.items, self.spellings, self.facts_of_items]
 
     def transactions(self, items: Table) -> Query:
         columns = {"basket": key_text(self.keys), "line_values": line_values(self.has_values)}
@@ -88,3 +92,7 @@ def grouped(
 
 def of_each_line(column: str) -> object:
     return expression("apriori/01_baskets:of_each_line", value=Name(column, "lines"))
+
+
+def of_each_return(value: object) -> object:
+    return expression("apriori/01_baskets:of_each_return", value=value)

@@ -3,7 +3,7 @@
 import os
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import fields
 from pathlib import Path
 
@@ -112,8 +112,19 @@ class Store(Local):
 
 def is_database(file: Path) -> bool:
     """Whether it begins as a file of DuckDB's does."""
+    start = first_bytes(file)
+    return start[8:12] == b"DUCK" and b"\0" in start[12:20]
+
+
+def first_bytes(file: Path, size: int = 64) -> bytes:
+    """Closing any descriptor of a file frees this process's locks on it. So one that is open already is borrowed."""
+    identity = file.stat()
+    for descriptor in Path("/dev/fd").glob("[0-9]*"):
+        with suppress(OSError):
+            if os.path.samestat(os.fstat(int(descriptor.name)), identity):
+                return os.pread(int(descriptor.name), size, 0)
     with file.open("rb") as stream:
-        return stream.read(12)[8:] == b"DUCK" and b"\0" in stream.read(8)
+        return stream.read(size)
 
 
 def _damaged(file: Path) -> InputError:

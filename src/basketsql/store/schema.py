@@ -12,7 +12,7 @@ from basketsql.errors import InputError
 from basketsql.options.kinds import Options
 from basketsql.words import item_set_text
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 FEW_BASKETS = 5
 """What is meant for passing on names no item that is in fewer, unless it is frequent."""
 
@@ -95,6 +95,7 @@ class Run(Facts):
     within_stored: Column[str | None, "Its name in the engine's own table of baskets."]
     last_item: Column[int, "The highest id of an item in the engine's own tables."]
     ignores_size: Column[bool, "Whether they are tested without allowing for the size of baskets."]
+    lines_replaced: Column[int, "Rows of a basket that came again in a later export, which took their place."]
 
     def came_from(self, sources: list[str]) -> bool:
         return digest_of(sources) == (self.sources_sha256 or digest_of(self.sources))
@@ -114,6 +115,7 @@ class Run(Facts):
             "unmatched": self.lines_unmatched,
             "returned": self.lines_returned,
             "skipped": self.lines_skipped,
+            "replaced": self.lines_replaced,
         }
         return {reason: lines for reason, lines in counts.items() if lines}
 

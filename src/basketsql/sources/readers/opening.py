@@ -13,6 +13,7 @@ from basketsql.engines.steps import Local
 from basketsql.engines.workspace import FRAME
 from basketsql.errors import InputError
 from basketsql.options.reading import SourceOptions
+from basketsql.sources.exports import export_numbers
 from basketsql.sources.locate import STANDARD_INPUT, Sources, digest, extension, kind_by_name, partitions
 from basketsql.sources.notes import Notes, private
 from basketsql.sources.parts import SOURCE_FILE, Part
@@ -22,6 +23,7 @@ from basketsql.sources.readers.plaintext import PlainText, as_utf8, temporary
 from basketsql.sources.readers.sheets import write_sheet
 from basketsql.sources.readers.sqlite import sqlite_part
 from basketsql.sources.readers.structured import database_part, json_part, parquet_part, unfolded
+from basketsql.store.read import first_bytes
 from basketsql.words import counted, listed
 
 _MAGIC = {b"PAR1": "parquet", b"PK\x03\x04": "workbook", b"\xd0\xcf\x11\xe0": "workbook"}
@@ -68,6 +70,7 @@ def open_parts(
         notes.append(f"Left out {counted(len(sources.skipped), 'file')}{private(f': {listed(sources.skipped, 5)}')}.")
     delimited = DelimitedReader(options, notes)
     constants = [partitions(file, name) for file, (name, _) in zip(sources.files, files, strict=False)] or [{}]
+    numbers = export_numbers(sources.files) or [1]
     copies, encodings, parts = _copies(files, constants, notes), defaultdict(list), []
     for at, ((name, path), (kind, compression)) in enumerate(zip(files, kinds, strict=True)):
         if at in copies:
@@ -93,7 +96,7 @@ def open_parts(
             part = database_part(steps, path, options, cleanup)
         if part:
             own = {**constants[at], SOURCE_FILE: name}
-            parts.append(replace(unfolded(steps, part, options), number=at + 1, constants=own))
+            parts.append(replace(unfolded(steps, part, options), number=numbers[at], constants=own))
         elif len(files) > 1:
             notes.append(f"A file is empty{private(f': {name}')}.")
     for found, names in encodings.items():
@@ -111,8 +114,8 @@ def _copies(files: list[tuple[str, Path]], constants: list[dict[str, str | None]
     alike, firsts, copies = Counter(sizes), dict[object, str](), dict[int, str]()
     for at in sorted(range(len(files)), key=lambda at: len(files[at][0])):
         name, path = files[at]
-        if sizes[at] and alike[sizes[at]] > 1:
-            first = firsts.setdefault((digest(path), *constants[at].items()), name)
+        if sizes[at] and alike[sizes[at]] > 1 and (sha256 := digest(path)):
+            first = firsts.setdefault((sha256, *constants[at].items()), name)
             copies |= {at: f"{name} is {first} again"} if first != name else {}
     if copies:
         named = "; ".join(list(copies.values())[:20]) + "; ..." * (len(copies) > 20)
@@ -148,8 +151,7 @@ def _files(steps: Local, sources: Sources) -> list[tuple[str, Path]]:
 def _kind(name: str, path: Path) -> tuple[str, str]:
     """The kind of file, and its compression."""
     try:
-        with path.open("rb") as file:
-            start = file.read(64)
+        start = first_bytes(path)
     except OSError as error:
         raise InputError(f"{name} can't be read: {error.strerror}") from error
     compression = next((how for magic, how in _COMPRESSED.items() if start.startswith(magic)), "none")

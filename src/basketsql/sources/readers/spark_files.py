@@ -73,7 +73,9 @@ class SparkFiles:
         for part in open_parts(self.local, sources, options, self.notes, cleanup):
             kind = part.reader.name if isinstance(part.reader, Query) and not part.nested else None
             if kind == "parquet" and last and part.reads_like(last):
-                parts.append(replace(parts[-1], name=part.name, path=part.path, constants=part.constants))
+                parts.append(
+                    replace(parts[-1], name=part.name, path=part.path, constants=part.constants, number=part.number)
+                )
             elif kind in ("parquet", "csv"):
                 parts.append(self._parquet(part) if kind == "parquet" else self._text(part))
             else:

@@ -41,7 +41,7 @@ def _needed(fields: list[Field], options: SourceOptions) -> list[Field]:
     found = [matching(fields, name) for name in names]
     if not all(found):
         return fields
-    needed = {field for each in found for field in each} | {*places(fields, found[0], several_exports=False)}
+    needed = {field for each in found for field in each} | {*places(fields, found[0])}
     recognised = [words.QUANTITY] if options.no_customer else [words.QUANTITY, words.CUSTOMER]
     return [field for field in fields if field in needed or any(words.means(kind, field.name) for kind in recognised)]
 
