@@ -55,8 +55,8 @@ def shape_of(site: Site, baskets: Baskets) -> Shape:
     return Shape(sizes, sum(int(row[2]) for row in rows), max((row[3] for row in rows), default=0))
 
 
-def observations(site: Site, baskets: Baskets, shape: Shape) -> list[str]:
-    """What a user should know about the baskets before trusting any rule."""
+def observations(site: Site, baskets: Baskets, shape: Shape, items: Table) -> list[str]:
+    """What a user should know about the baskets before trusting any rule. Only the counted `items` are named."""
     notes = []
     if max(shape.sizes) == 1:
         notes.append(
@@ -68,7 +68,7 @@ def observations(site: Site, baskets: Baskets, shape: Shape) -> list[str]:
             f"One basket holds {shape.most_lines:,} of the {shape.lines:,} lines. "
             "The basket column may be the wrong one, or hold a placeholder: check --basket."
         )
-    every = query("planning/items:items_in_every_basket", item_counts=baskets.item_counts, baskets=baskets.count)
+    every = query("planning/items:items_in_every_basket", item_counts=items, baskets=baskets.count)
     if baskets.count > 1 and (names := [name for (name,) in site.local.fetch(every)]):
         notes.append(
             f"In every basket: {listed(names, 5)}. "

@@ -42,7 +42,6 @@ def mine_baskets(site: Site, dataset: Dataset, options: MiningOptions, on_level:
     with local.tuned(tuning.AS_WRITTEN):
         baskets = with_counts(site, dataset.baskets)
         shape = shape_of(site, baskets)
-        notes = observations(site, baskets, shape)
         store_supports(local, baskets.item_counts)
 
         # Under item filters, an itemset is worth having only if it is frequent together with the items asked
@@ -64,6 +63,7 @@ def mine_baskets(site: Site, dataset: Dataset, options: MiningOptions, on_level:
             lattice, max_size = find_itemsets(job, options, baskets.count)
         if filters.required and lattice.depth:
             _recount(site, lattice, baskets)
+        notes = observations(site, baskets, shape, lattice.levels[0].frequent)
         itemsets = store_lattice(local, [level.frequent for level in lattice.levels], list(filters.required.values()))
     if max_size != options.max_size:
         notes.append(

@@ -48,7 +48,7 @@ def survey(site: Site, dataset: Dataset) -> Survey:
         top = query("planning/items:commonest_items", item_counts=baskets.item_counts, excluded=[], items=COMMONEST)
         commonest = local.fetch(query("planning/items:named_counts", counts=top))
         job = Job(site, baskets, items, 1, full_budget(MiningOptions()), local.engine.memory)
-        notes = observations(site, baskets, shape)
+        notes = observations(site, baskets, shape, baskets.item_counts)
         return Survey(
             shape.repeats, baskets.count, baskets.item_counts.rows, shape.sizes, commonest, *_supports(job), notes
         )
