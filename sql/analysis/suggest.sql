@@ -5,8 +5,8 @@
 
 -- name: weighed
 -- One row per stored basket. Its weight is one over the root of the number of others that each of its items is with.
-SELECT CAST(1e6 / sqrt(greatest(len(baskets.items) - 1, 1)) AS BIGINT) AS weight, baskets.items
-FROM basket_items AS baskets;
+SELECT CAST(1e6 / sqrt(greatest(len(baskets.items) - 1, 1)) AS BIGINT) AS weight, baskets.items, baskets.buyer
+FROM $baskets AS baskets;
 
 -- name: usual_weight
 -- One row: the weight of the average line's basket.
@@ -28,7 +28,7 @@ WITH sides AS (
 
 SELECT
     sides.*,
-    len(sides.items) = 1 AND sides.support_count >= $least AND NOT list_has_any(sides.items, $without) AS is_offered,
+    sides.id IN (SELECT named.item_id FROM $named AS named) AND NOT list_has_any(sides.items, $without) AS is_offered,
     row_number() OVER (ORDER BY len(sides.items) ASC, sides.support_count DESC, sides.items ASC) AS place
 FROM sides;
 
@@ -61,25 +61,74 @@ FROM lines
 WHERE lines.item IN (SELECT held.item FROM $held AS held)
 GROUP BY lines.item;
 
--- name: pairs
--- One row per item of a batch and item that it was ever bought with.
+-- name: together
+-- One row per basket, wanted item in it, and item beside that. Each buyer has one of 64 bits, which others share.
 WITH firsts AS (
-    SELECT baskets.items, baskets.weight, unnest(baskets.items) AS one
+    SELECT
+        baskets.*,
+        CASE WHEN baskets.buyer IS NOT NULL THEN CAST(1 AS UBIGINT) << (hash(baskets.buyer) % 64) END AS buyer_bit,
+        unnest(baskets.items) AS one
     FROM $baskets AS baskets
-),
-
-pairs AS (
-    SELECT firsts.one, firsts.weight, unnest(firsts.items) AS other
-    FROM firsts
-    WHERE firsts.one IN (SELECT wanted.item FROM $firsts AS wanted WHERE wanted.batch = $batch)  -- noqa: LT02
-),
-
-counts AS (
-    SELECT pairs.one, pairs.other, count(*) AS support_count, CAST(sum(pairs.weight) AS BIGINT) AS weight
-    FROM pairs
-    GROUP BY pairs.one, pairs.other
 )
 
+SELECT firsts.one, firsts.weight, firsts.buyer, firsts.buyer_bit, unnest(firsts.items) AS other
+FROM firsts
+WHERE firsts.one IN (SELECT wanted.item FROM $wanted AS wanted);
+
+-- name: counts
+-- One row per pair. It has at least as many customers as they have bits, which are far cheaper to count.
+SELECT
+    pairs.one,
+    pairs.other,
+    count(*) AS support_count,
+    CAST(sum(pairs.weight) AS BIGINT) AS weight,
+    coalesce(bit_count(bit_or(pairs.buyer_bit)), 0) + count(*) - count(pairs.buyer_bit) AS fewest_customers
+FROM $together AS pairs
+GROUP BY pairs.one, pairs.other;
+
+-- name: possible
+-- The rows of the pairs that are frequent, or in enough baskets to have enough customers. Most are sure to have them.
+WITH frequent AS (
+    SELECT unnest([lattice.parent, lattice.item]) AS one, unnest([lattice.item, lattice.parent]) AS other
+    FROM lattice
+    WHERE lattice.size = 2
+)
+
+SELECT counts.*, frequent.one IS NOT NULL OR counts.fewest_customers >= $least AS is_sure
+FROM $counts AS counts
+LEFT JOIN frequent ON frequent.one = counts.one AND frequent.other = counts.other
+WHERE
+    counts.support_count >= least($least, $min_count)
+    AND (counts.support_count >= $least OR frequent.one IS NOT NULL)
+    AND counts.one <> counts.other;
+
+-- name: unsure
+-- One row per pair whose customers must be counted one by one. Ids rise with how common an item is, so `item` is the
+-- rarer of the two, and has fewer baskets to go through.
+SELECT DISTINCT least(possible.one, possible.other) AS item, greatest(possible.one, possible.other) AS other
+FROM $possible AS possible
+WHERE NOT possible.is_sure;
+
+-- name: confirmed
+-- Those of them that have enough. Without IS TRUE, DuckDB takes `pairs` for the smaller side and holds it in memory.
+SELECT pairs.one AS item, pairs.other
+FROM $together AS pairs
+WHERE ((CAST(pairs.one AS BIGINT) << 32) + pairs.other IN (
+    SELECT (CAST(unsure.item AS BIGINT) << 32) + unsure.other FROM $unsure AS unsure
+)) IS TRUE
+GROUP BY pairs.one, pairs.other
+HAVING $customers >= $least;
+
+-- name: backed
+-- The rows of the pairs that may be passed on.
+SELECT possible.*
+FROM $possible AS possible
+LEFT JOIN $confirmed AS confirmed
+    ON confirmed.item = least(possible.one, possible.other) AND confirmed.other = greatest(possible.one, possible.other)
+WHERE possible.is_sure OR confirmed.item IS NOT NULL;
+
+-- name: pairs
+-- One row per item and item that it was bought with, as a rule.
 SELECT
     NULL AS itemset_id,
     counts.one AS antecedent_id,
@@ -87,7 +136,7 @@ SELECT
     counts.support_count,
     NULL AS rule_id,
     counts.weight / (wanted.weight + $doubt) AS cautious_confidence
-FROM counts
+FROM $counts AS counts
 INNER JOIN $firsts AS wanted ON wanted.item = counts.one
 WHERE counts.one <> counts.other;
 

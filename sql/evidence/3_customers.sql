@@ -30,6 +30,10 @@ SELECT source.customer IN (
     WHERE visits.baskets > 1 AND visits.baskets < $shared
 );
 
+-- name: customers
+-- The customers behind some baskets. One that has no `buyer` counts as one.
+SELECT count(DISTINCT buyer) + count(*) - count(buyer);
+
 -- name: repeats
 -- One row per itemset that regulars bought. Over its customers, each with n of its baskets: the sums of n - 1 and of
 -- n² - n, to which a basket that stands for itself adds nothing, and the largest n.

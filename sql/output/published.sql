@@ -54,7 +54,8 @@ INNER JOIN items ON items.item = members.item;
 -- name: items
 -- One row per item that may be named.
 SELECT items.item, items.code, items.support_count, items.support FROM items
-WHERE items.support_count >= $least;
+INNER JOIN item_names ON item_names.item = items.item
+WHERE item_names.item_id IN (SELECT named.item_id FROM $named AS named);
 
 -- name: recommendations
 -- One row per item and suggestion. A best-seller's counts are those of all baskets.

@@ -55,7 +55,7 @@ INNER JOIN item_supports ON item_supports.item_id = pairs.antecedent_id;
 SELECT item_names.item_id, item_names.item, nullif(item_names.code, item_names.item), item_supports.support_count
 FROM item_names
 INNER JOIN item_supports ON item_supports.item_id = item_names.item_id
-WHERE item_supports.support_count >= $least
+WHERE item_names.item_id IN (SELECT named.item_id FROM $named AS named)
 ORDER BY item_supports.support_count DESC, item_names.item ASC;
 
 -- name: months

@@ -60,13 +60,9 @@ SELECT
         )
     END AS support_count;
 
--- name: in_enough_baskets
--- The rows of the items that are in at least so many baskets.
+-- name: storable
+-- The rows of the items that the file may name.
 SELECT items.*  -- noqa: AM04
 FROM $items AS items
-WHERE
-    items.item_id IN (
-        SELECT item_supports.item_id FROM item_supports
-        WHERE item_supports.support_count >= $least
-    )
+WHERE items.item_id IN (SELECT storable.item_id FROM $storable AS storable)
 ORDER BY items.item_id;

@@ -21,6 +21,7 @@ from basketsql.mining.miner import Mined, mine_baskets
 from basketsql.mining.profiling import Survey, survey
 from basketsql.options.kinds import size_in_bytes
 from basketsql.options.running import MineOptions, ProfileOptions
+from basketsql.output.passing_on import storable_items
 from basketsql.sources.fields import Field, matching
 from basketsql.sources.lines import Accounting, Loaded
 from basketsql.sources.load import load
@@ -124,7 +125,7 @@ def build(file: Path, sources: Sources, options: MineOptions) -> None:
         )
         if not options.no_shortlist:
             run = replace(_tested(site, dataset, run, mined), seconds=time.perf_counter() - began)
-        finish(site.local.engine, dataset, run, mined.levels, site.local.log.steps)
+        finish(site.local.engine, dataset, run, mined.levels, site.local.log.steps, storable_items(site, dataset, run))
 
 
 def _tested(site: Site, dataset: Dataset, run: Run, mined: Mined) -> Run:

@@ -162,3 +162,14 @@ def test_the_evidence_is_counted_where_the_baskets_are(mine, long):
     rule = result.rules(shortlist=True, if_="x", then="y").select("expected_count, customers").fetchall()
     customers = {at // 10 if at % 3 else ("alone", at) for at in range(0, 400, 5)}
     assert rule == [(pytest.approx(oracle.sized_test(baskets, ["x"], "x", "y", stores)[1]), len(customers))]
+
+
+def test_a_rare_item_is_named_only_with_five_customers(mine):
+    orders = [(f"c{at}", "tea") for at in range(40)] + [("guest", "tea")] * 80
+    orders += [("ann", "engraving")] * 6 + [(f"c{at % 4}", "of four") for at in range(8)]
+    orders += [(who, "of five") for who in ("c1", "c2", None, "guest", "guest")]
+    customers, items = zip(*orders, strict=True)
+    result = mine(
+        {"order_id": range(len(orders)), "customer_id": customers, "item": items}, min_count=20, no_baskets=True
+    )
+    assert sorted(result.sql("SELECT item FROM items").fetchall()) == [("of five",), ("tea",)]

@@ -103,7 +103,7 @@ def test_rare_and_misspelt_items(visit, retail):
     box.fill(retail[0].sql("SELECT min(item) FROM items WHERE support_count = 20").fetchall()[0][0])
     expect(summary).to_contain_text("too rare for a rule, which needs 100")
     box.fill("21120")
-    expect(summary).to_contain_text("fewer than 5 baskets is too rare")
+    expect(summary).to_contain_text("fewer than 5 customers bought is too rare")
 
 
 def test_all_words_must_be_in_one_name(visit, data):

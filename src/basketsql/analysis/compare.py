@@ -32,7 +32,7 @@ def changes(store: Store, options: CompareOptions) -> ItemsetListing:
         raise InputError("Comparing needs the frequent pairs, and this result was mined with --max-size 1.")
     filters = item_filters(store, options)
     with store.leaving() as kept:
-        chosen = _by(store, options.by) if options.by else _two_sets(store, options.a, options.b)
+        chosen = grouped_by(store, options.by) if options.by else _two_sets(store, options.a, options.b)
         groups = store.make(query("analysis/compare:groups", chosen=chosen))
         if groups.rows > MOST_GROUPS:
             raise UsageError(f"--by gives {groups.rows:,} groups, and the limit is {MOST_GROUPS}. Use a broader one.")
@@ -55,7 +55,7 @@ def changes(store: Store, options: CompareOptions) -> ItemsetListing:
     return listing_of(store, rows, Raw("antecedent || consequent"), filters, options, "rank")
 
 
-def _by(store: Store, text: str) -> Table:
+def grouped_by(store: Store, text: str) -> Table:
     """Each basket with its group's value."""
     baskets = store.relation(select(BASKETS))
     for name, kind in zip(baskets.columns, baskets.types, strict=True):

@@ -9,7 +9,7 @@ from basketsql.analysis import typed
 from basketsql.analysis.choosing import across, rule_listing
 from basketsql.analysis.listing import among
 from basketsql.analysis.shortlist import standing
-from basketsql.analysis.suggest import Suggester
+from basketsql.analysis.suggest import PassedOn, Suggester
 from basketsql.options.asking import SUGGESTIONS, RecommendOptions
 from basketsql.sqltext import Name, Query, Relation, Table, aliased, phrase, query, select, union_all
 from basketsql.store.measures import INTERVAL, KEYS, MEASURES, RULES
@@ -21,8 +21,7 @@ NO_BASKETS = "This result holds no baskets, so the suggestions come from its sto
 
 
 class Offers:
-    def __init__(self, store: Store, options: RecommendOptions, least: int = 0) -> None:
-        """Only items in `least` baskets or more are offered."""
+    def __init__(self, store: Store, options: RecommendOptions, passed_on: PassedOn | None = None) -> None:
         self.store, self.options = store, options
         self.report = options.on_note or (lambda note: warnings.warn(note, stacklevel=5))
         self.is_cautious = not (options.sort or options.shortlist)
@@ -34,7 +33,7 @@ class Offers:
         self.listing = replace(listing, rows=among(listing.rows, "consequent_id", singles))
         usual = SUGGESTIONS if self.is_cautious else store.run.items
         self.most = min(usual if options.limit is None else options.limit, store.run.items)
-        self.suggester = Suggester(store, self.listing.rows, least)
+        self.suggester = Suggester(store, self.listing.rows, passed_on)
         if self.is_cautious and not store.run.holds_baskets:
             self.report(NO_BASKETS)
 

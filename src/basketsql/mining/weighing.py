@@ -19,7 +19,7 @@ _TESTED = ("expected", "variance", "log_p")
 @dataclass
 class Scales:
     site: Site
-    baskets: Table
+    baskets: Relation
     run: Run
 
     def by_size(self, tests: Table, itemsets: Table, depth: int) -> tuple[Table, Table]:

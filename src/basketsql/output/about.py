@@ -1,4 +1,7 @@
-"""What was mined, in words that are safe to pass on: no paths, queries, addresses or basket keys."""
+"""What was mined, in words that hold no paths, queries, addresses or basket keys.
+
+The item filters are named as the run has them. The report first takes rare names out: see store/sharing.py.
+"""
 
 from pathlib import PureWindowsPath
 

@@ -19,6 +19,7 @@ from basketsql.engines.duckdb import SETTINGS, DuckDB, translated_errors
 from basketsql.engines.postgres.address import Address, is_address
 from basketsql.errors import EngineError, OutputError, UsageError
 from basketsql.options.asking import PublishOptions, RecommendOptions
+from basketsql.output.passing_on import passed_on
 from basketsql.sqltext import Name, Query, Table, expression, query, render
 from basketsql.store.measures import SIDES
 from basketsql.store.read import Store, is_database
@@ -73,7 +74,7 @@ def _replace(target: Target, table: str, store: Store, rows: Query, is_new: bool
 
 def _tables(store: Store, options: PublishOptions) -> dict[str, Query]:
     need_evidence(store)
-    least = store.run.least_named
+    shown = passed_on(store)
     sides = {side: expression("output/text:item_set", value=Name(side, "r")) for side in (*SIDES, "items")}
     items, value = sides.pop("items"), Name("value", "r") if store.run.holds_values else None
     asked = RecommendOptions(each_item=True, limit=options.limit, on_note=options.on_note)
@@ -83,9 +84,9 @@ def _tables(store: Store, options: PublishOptions) -> dict[str, Query]:
         "shortlist": query("output/published:rules", rules=Table("shortlist"), **sides),
         "bundles": query("output/published:bundles", items=items, value=value, **sides),
         "bundle_items": query("output/published:bundle_items"),
-        "items": query("output/published:items", least=least),
+        "items": query("output/published:items", named=shown.items),
         "recommendations": query(
-            "output/published:recommendations", offers=Recommender(store, asked, least).for_each_item()
+            "output/published:recommendations", offers=Recommender(store, asked, shown).for_each_item()
         ),
         "run": query("output/published:run", now=str(datetime.now(UTC).replace(tzinfo=None))),
     }

@@ -8,7 +8,7 @@ from basketsql.errors import InputError, UsageError, nearest
 from basketsql.options.kinds import Options
 from basketsql.sqltext import query
 from basketsql.store.read import Store
-from basketsql.store.schema import FEW_BASKETS
+from basketsql.store.schema import LEAST_CUSTOMERS
 
 Found = dict[int, str]
 """The id and the shown name of some items."""
@@ -53,6 +53,7 @@ def _find(steps: Local, name: str) -> tuple[int, str]:
         choices = ", ".join(repr(item) for _, item in found[:10])
         raise InputError(f"{name!r} could be any of {choices}. Name one of them.")
     known = steps.fetch(query("store/items:similar_items", name=name))
-    is_shared = isinstance(steps, Store) and not steps.run.holds_baskets
-    hint = f" A result without baskets leaves out the items that are in fewer than {FEW_BASKETS}." * is_shared
+    hint = ""
+    if isinstance(steps, Store) and not steps.run.holds_baskets:
+        hint = f" A result without baskets leaves out rare items that fewer than {LEAST_CUSTOMERS} customers bought."
     raise InputError(f"There is no item {name!r}.{nearest(name, (item for (item,) in known))}{hint}")

@@ -13,8 +13,8 @@ from basketsql.options.kinds import Options
 from basketsql.words import item_set_text
 
 FORMAT_VERSION = 2
-FEW_BASKETS = 5
-"""What is meant for passing on names no item that is in fewer, unless it is frequent."""
+LEAST_CUSTOMERS = 5
+"""What is passed on names no item, pair or group that has fewer behind it, unless it is frequent."""
 
 
 def digest_of(sources: list[str]) -> str:
@@ -116,11 +116,6 @@ class Run(Facts):
             "skipped": self.lines_skipped,
         }
         return {reason: lines for reason, lines in counts.items() if lines}
-
-    @property
-    def least_named(self) -> int:
-        """The fewest baskets of an item that may be named in what is passed on."""
-        return min(FEW_BASKETS, self.min_count)
 
     @property
     def required_items(self) -> list[str]:

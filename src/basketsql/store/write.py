@@ -9,7 +9,7 @@ from typing import Annotated, Any, get_args
 
 from basketsql.engines.duckdb import DuckDB
 from basketsql.engines.steps import Local, Step
-from basketsql.sqltext import Name, Table, With, aliased, phrase, query, render, row_count, select, union_all
+from basketsql.sqltext import Name, Relation, Table, With, aliased, phrase, query, render, row_count, select, union_all
 from basketsql.store.dataset import DATE, ITEM_NAMES, LATTICE, READING, Dataset
 from basketsql.store.measures import Measures
 from basketsql.store.schema import Run, Totals
@@ -57,11 +57,13 @@ def store_lattice(local: Local, levels: Sequence[Table], required: list[str]) ->
     return local.row(row_count(select(lattice, where=Name("listed"))))[0] if required else lattice.rows
 
 
-def finish(engine: DuckDB, dataset: Dataset, run: Run, levels: Sequence[Totals], steps: Sequence[Step]) -> None:
+def finish(
+    engine: DuckDB, dataset: Dataset, run: Run, levels: Sequence[Totals], steps: Sequence[Step], storable: Relation
+) -> None:
+    """`storable` has the ids of the items whose names and facts the file may hold."""
     engine.fetch("BEGIN")
-    least = 0 if run.holds_baskets else run.least_named
     for name in (ITEM_NAMES.name, *["item_facts"] * bool(dataset.item_facts)):
-        engine.create(name, render(query("store/items:in_enough_baskets", items=Table(name, "temp"), least=least)))
+        engine.create(name, render(query("store/items:storable", items=Table(name, "temp"), storable=storable)))
         engine.drop(f"temp.{name}")
     if not run.holds_baskets:
         named = select(ITEM_NAMES, ["item"], phrase("item IN $names", names=[*run.without_items, *run.required_items]))

@@ -4,7 +4,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 
-from basketsql.analysis.suggest import DOUBT, Suggester
+from basketsql.analysis.suggest import DOUBT, PassedOn, Suggester
 from basketsql.errors import BudgetError
 from basketsql.sqltext import Name, Query, Relation, Table, aliased, query, select
 from basketsql.store.measures import RULE_KEYS
@@ -24,9 +24,9 @@ class Companions:
     """Whether only frequent pairs were known."""
 
 
-def companions(store: Store, shortlist: Relation) -> Companions:
+def companions(store: Store, shortlist: Relation, shown: PassedOn) -> Companions:
     standing = store.make(query("output/report:standing", shortlist=shortlist))
-    suggester = Suggester(store, select(RULE_KEYS, where=False), store.run.least_named)
+    suggester = Suggester(store, select(RULE_KEYS, where=False), shown)
 
     def leading(pairs: Query, weights: Relation, doubt: float) -> Query:
         given = {"sides": suggester.sides, "doubt": doubt, "most": ANSWERS, "standing": standing}

@@ -7,6 +7,7 @@ from basketsql.analysis import typed
 from basketsql.analysis.choosing import RULE_ORDER, rule_listing
 from basketsql.analysis.listing import Listing
 from basketsql.analysis.shortlist import shortlist_of
+from basketsql.analysis.suggest import PassedOn
 from basketsql.engines.duckdb import translated_errors
 from basketsql.options.asking import ShortlistOptions
 from basketsql.output.report.companions import Companions, Pairs
@@ -27,14 +28,14 @@ ITEMS_PER_RULE = 3
 class Selector:
     """A file of format 1 that holds no baskets has no shortlist."""
 
-    def __init__(self, store: Store) -> None:
+    def __init__(self, store: Store, shown: PassedOn) -> None:
         self.store = store
         can_test = store.has_evidence or store.run.holds_baskets
         self.shortlist = shortlist_of(rule_listing(store), ShortlistOptions()) if can_test else None
         self.all = rule_listing(store).showing(*INTERVAL, *FINDINGS * can_test)
         self.kept = self.shortlist.listing if self.shortlist else replace(self.all, rows=select(RULE_KEYS, where=False))
         self._shortlisted = set(store.fetch(select(self.kept.rows, KEY)))
-        self._items = store.fetch(query("output/report:items", least=store.run.least_named))
+        self._items = store.fetch(query("output/report:items", named=shown.items))
         self.run = without_rare_names(store.run, {name for _, name, _, _ in self._items})
 
     def rules(self, limit: int) -> tuple[list[Row], int]:

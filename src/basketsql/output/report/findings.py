@@ -6,15 +6,17 @@ from collections import defaultdict
 from dataclasses import dataclass, replace
 
 from basketsql import count
-from basketsql.analysis.compare import changes
+from basketsql.analysis.compare import changes, grouped_by
+from basketsql.analysis.suggest import CUSTOMERS, PassedOn
 from basketsql.errors import UsageError
-from basketsql.options.asking import TOTAL, CompareOptions
+from basketsql.options.asking import CompareOptions
+from basketsql.output.passing_on import personal
 from basketsql.output.report.contents import KEY, Row, Selector, rows_of
-from basketsql.sources.layout import vocabulary
-from basketsql.sqltext import Name, Raw, Table, aliased, phrase, query, select
+from basketsql.sqltext import Name, Raw, Table, aliased, phrase, query, row_count, select
 from basketsql.store.dataset import BASKET_ITEMS
 from basketsql.store.measures import RULE_ID, RULE_KEYS
 from basketsql.store.read import Store
+from basketsql.store.schema import LEAST_CUSTOMERS
 
 IN_WORDS = 40
 MONTHS = 24
@@ -25,6 +27,9 @@ class Changes:
     by: str
     rows: list[Row]
     total: int
+    groups_left_out: int
+    left_out: int
+    """The changes that too few customers stand behind, in any group."""
 
 
 def bundles(selector: Selector) -> tuple[list[Row], int]:
@@ -61,17 +66,26 @@ def _trends(store: Store, keys: Table) -> dict[int, list[Row]]:
     return {own: months for own, months in trends.items() if len(months) > 1}
 
 
-def changes_by(store: Store, by: str) -> Changes:
-    """The page is passed on, so it names no key or customer, and repeats no SQL but a unit of a date."""
+def changes_by(store: Store, by: str, shown: PassedOn) -> Changes:
+    """The page is passed on, so it names no key or person, and repeats no SQL but a unit of a date."""
     run = store.run
     run.need_baskets("--by")
     columns = store.columns_of_baskets
     private = [name for name in columns if name not in (*run.basket_columns, run.date_column, "size")]
-    private += [name for name in columns if vocabulary.means(vocabulary.CUSTOMER, name)]
+    private += personal(columns)
     for name in (*private, *filter(None, [run.customer_column])):
         if re.search(rf"(?i)(?<!\w){re.escape(name)}(?!\w)", by):
             raise UsageError(f"--by: a report is passed on, so it can't show {name}. Use `basketsql compare` for that.")
-    rows = rows_of(changes(store, CompareOptions(by, also=TOTAL)), IN_WORDS)
+    found = changes(store, CompareOptions(by))
+    given = {
+        "chosen": grouped_by(store, by),
+        "baskets": shown.baskets,
+        "customers": CUSTOMERS,
+        "least": LEAST_CUSTOMERS,
+    }
+    groups = store.make(query("output/passing_on:groups", **given))
+    backed = store.make(query("output/passing_on:changes", changes=found.rows, groups=groups, **given))
+    rows = rows_of(replace(found, rows=backed), IN_WORDS)
     unit = re.fullmatch(r"\s*(\w+)\([^(),']+\)\s*", by.lower())
     label = (
         unit[1] if unit else next((name for name in columns if name.casefold() == by.strip(' "').casefold()), "group")
@@ -79,4 +93,6 @@ def changes_by(store: Store, by: str) -> Changes:
     for row in rows:
         is_month = unit and label == "month"
         row["group"] = calendar.month_name[int(row["group"])] if is_month else f"{label} {row['group']}"
-    return Changes(label, rows, rows[0][TOTAL] if rows else 0)
+    (groups_left_out,) = store.row(row_count(select(groups, where=phrase("NOT is_named"))))
+    (every,) = store.row(row_count(found.rows))
+    return Changes(label, rows, backed.rows, groups_left_out, every - backed.rows)

@@ -8,6 +8,7 @@ from basketsql.analysis.choosing import rule_listing
 from basketsql.errors import UsageError
 from basketsql.options.asking import REPORT_RULES, REPORT_TITLE, ReportOptions
 from basketsql.output.about import about, source_names
+from basketsql.output.passing_on import passed_on
 from basketsql.output.report import assets, findings
 from basketsql.output.report.companions import Companions, companions
 from basketsql.output.report.contents import Row, Selector, rows_of
@@ -15,6 +16,7 @@ from basketsql.output.report.rendering import LONGEST_NAME, render, shortened
 from basketsql.store.measures import SIDES
 from basketsql.store.read import Store
 from basketsql.store.replace import replacing
+from basketsql.store.schema import LEAST_CUSTOMERS
 
 MOST_RULES = 10_000
 MOST_BYTES = 5_000_000
@@ -29,9 +31,10 @@ def write_report(store: Store, options: ReportOptions) -> None:
     if limit > MOST_RULES:
         raise UsageError(f"--limit is at most {MOST_RULES:,} for a report. `basketsql rules -o` writes every rule.")
     with replacing(path, store) as built, store.leaving():
-        changes = findings.changes_by(store, options.by) if options.by else None
-        selector = Selector(store)
-        found = companions(store, selector.kept.rows)
+        shown = passed_on(store)
+        changes = findings.changes_by(store, options.by, shown) if options.by else None
+        selector = Selector(store, shown)
+        found = companions(store, selector.kept.rows, shown)
         bundles, bundle_count = findings.bundles(selector)
         fixed: dict[str, Any] = {"title": shortened(options.title or REPORT_TITLE), "changes": changes}
         fixed |= {"bundles": bundles, "bundle_count": bundle_count}
@@ -51,7 +54,7 @@ def _page(selector: Selector, found: Companions, limit: int, fixed: dict[str, An
     rules, top = selector.rules(limit)
     items = selector.items(rules, found, limit)
     counts = {"baskets": run.baskets, "ruleCount": run.rules, "itemCount": run.items, "minCount": run.min_count}
-    counts |= {"leastNamed": run.least_named, "frequentOnly": found.are_frequent}
+    counts |= {"leastCustomers": LEAST_CUSTOMERS, "frequentOnly": found.are_frequent}
     alike = " and ".join(filter(None, ["size" * (not run.ignores_size), run.within_column]))
     chance = f"in baskets of this {alike}" if alike else "by chance"
     return render(
@@ -65,6 +68,7 @@ def _page(selector: Selector, found: Companions, limit: int, fixed: dict[str, An
         kept=selector.shortlist.kept if selector.shortlist else 0,
         held=len(rules),
         top=top,
+        least_customers=LEAST_CUSTOMERS,
         chance=chance,
         commonest=items[:15],
         in_words=_in_words(rules)[: findings.IN_WORDS],

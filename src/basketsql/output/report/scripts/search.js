@@ -95,7 +95,7 @@ function noAnswerFor(text) {
   const near = itemsLike(text).flatMap((item, at) => [at ? " or " : " Did you mean ", itemButton(item)]);
   const scope =
     ` The page names ${number(items.length)} of the ${number(data.itemCount)} items, the commonest first; ` +
-    `one in fewer than ${data.leastNamed} baskets is too rare to be shown.`;
+    `one that fewer than ${data.leastCustomers} customers bought is too rare to be shown.`;
   const ends = [near.length ? "?" : "", items.length < data.itemCount ? scope : ""];
   byId("item-summary").replaceChildren(`No item on this page matches “${text.trim()}”.`, ...near, ...ends);
   byId("answers").hidden = true;
@@ -121,7 +121,7 @@ function fillAnswer(panel, item, side, title) {
   const pairs = side === "antecedent" ? item.leads : item.follows;
   const none = data.frequentOnly
     ? `No item shares ${counted(data.minCount, "basket")} with it, and rarer pairs are not known.`
-    : "It was bought with no other item on this page.";
+    : `No other item on this page was bought with it by ${data.leastCustomers} customers or more.`;
   const rows = pairs.map(([other, both, standsUp]) => answerRow(item, items[other], both, standsUp, side));
   panel.replaceChildren(element("h3", {}, title), rows.length ? element("ol", {}, ...rows) : element("p", {}, none));
   const holds = (rule) => rule[side].includes(item);
