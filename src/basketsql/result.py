@@ -142,7 +142,7 @@ class Result:
 
     @method(asking.PublishOptions)
     def publish(self, options: asking.PublishOptions) -> dict[str, int]:
-        """Write flat tables for a BI tool, in one transaction. Returns the number of rows in each."""
+        """Write flat tables for a BI tool, into a database or as Parquet files. Returns the number of rows in each."""
         return publish(self._store, options)
 
     def close(self) -> None:

@@ -5,11 +5,12 @@ import shutil
 import socket
 import subprocess
 import tempfile
-from contextlib import closing
+from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
 
+import duckdb
 import psycopg
 import pyarrow as pa
 import pytest
@@ -56,6 +57,10 @@ class Server:
     @property
     def keywords(self):
         return f"host=127.0.0.1 port={self.port} dbname=postgres user=analyst password={PASSWORD}"
+
+    def connected(self, database):
+        """As the administrator."""
+        return psycopg.connect(self.admin.info.dsn, dbname=database, autocommit=True)
 
     def store(self, rows, name=None):
         """Text gets a collation that ignores case and accents, which must change nothing."""
@@ -205,3 +210,39 @@ def long():
 def groceries(data):
     lines = (data / "real/groceries.csv").read_text().splitlines()
     return [[item.strip() for item in line.split(",")] for line in lines]
+
+
+class Company:
+    """A database to publish to. Calling it runs a statement there."""
+
+    def __init__(self, server):
+        self.server, self.name = server, f"company_{next(numbers)}"
+        self.to = "basketsql.duckdb"
+        if server:
+            server.admin.execute(f"CREATE DATABASE {self.name} OWNER analyst")
+            self.to = server.url.removesuffix("postgres") + self.name
+
+    @contextmanager
+    def connected(self):
+        with psycopg.connect(self.to, autocommit=True) if self.server else duckdb.connect(self.to) as connection:
+            yield connection
+
+    def __call__(self, statement):
+        with self.connected() as connection:
+            done = connection.execute(statement)
+            return done.fetchall() if done.description else None
+
+
+@pytest.fixture(params=["duckdb", "postgres"])
+def company(request):
+    return Company(request.getfixturevalue("server") if request.param == "postgres" else None)
+
+
+@pytest.fixture
+def warehouse(server):
+    return Company(server)
+
+
+@pytest.fixture(scope="module")
+def shop(fixtures):
+    return basketsql.mine(fixtures / "shop.csv", item="sku", label="product", value="quantity * unit_price")

@@ -1,9 +1,8 @@
+import math
 import sqlite3
-from contextlib import closing, contextmanager
-from itertools import count
+from contextlib import closing
 from pathlib import Path
 
-import duckdb
 import psycopg
 import pyarrow as pa
 import pytest
@@ -13,36 +12,12 @@ import oracle
 from basketsql.words import item_set_text
 
 AWKWARD = ["it's", 'say "when", now', "back\\slash\\", "x'); DROP TABLE t; --", "two\n\\.\nlines", "NULL", "%s 🍵"]
-numbers = count()
 
 
-class Company:
-    def __init__(self, server):
-        self.server, self.name = server, f"company_{next(numbers)}"
-        self.to = "basketsql.duckdb"
-        if server:
-            server.admin.execute(f"CREATE DATABASE {self.name} OWNER analyst")
-            self.to = server.url.removesuffix("postgres") + self.name
-
-    @contextmanager
-    def connected(self):
-        with psycopg.connect(self.to, autocommit=True) if self.server else duckdb.connect(self.to) as connection:
-            yield connection
-
-    def __call__(self, statement):
-        with self.connected() as connection:
-            done = connection.execute(statement)
-            return done.fetchall() if done.description else None
-
-
-@pytest.fixture(params=["duckdb", "postgres"])
-def company(request):
-    return Company(request.getfixturevalue("server") if request.param == "postgres" else None)
-
-
-@pytest.fixture(scope="module")
-def shop(fixtures):
-    return basketsql.mine(fixtures / "shop.csv", item="sku", label="product", value="quantity * unit_price")
+def flat(cell):
+    if isinstance(cell, list):
+        return item_set_text(cell)
+    return None if cell == math.inf else cell
 
 
 def test_the_numbers_equal_the_views(company, shop):
@@ -50,7 +25,7 @@ def test_the_numbers_equal_the_views(company, shop):
     assert counts == {name: company(f"SELECT count(*) FROM bi.{name}")[0][0] for name in counts}
     for name in ("rules", "shortlist", "bundles"):
         view = shop.sql(f"FROM {name} ORDER BY rule_id")
-        expected = [tuple(item_set_text(c) if isinstance(c, list) else c for c in row) for row in view.fetchall()]
+        expected = [tuple(map(flat, row)) for row in view.fetchall()]
         assert company(f"SELECT {', '.join(view.columns)} FROM bi.{name} ORDER BY rule_id") == expected != []
     columns = "item, code, rank, suggestion, suggestion_code, support_count, lift"
     assert sorted(company(f"SELECT {columns} FROM bi.recommendations")) == sorted(
@@ -63,6 +38,11 @@ def test_the_numbers_equal_the_views(company, shop):
     assert sorted(published) == sorted(shop.sql(members).fetchall())
     types = company("SELECT DISTINCT data_type FROM information_schema.columns WHERE table_schema = 'bi'")
     assert not [kind for (kind,) in types if kind == "ARRAY" or "[" in kind]
+
+
+def test_an_infinite_conviction_is_null(company):
+    basketsql.mine([["a", "b"]] * 6 + [["b"]] * 2 + [["c"]] * 4, min_count=5).publish(company.to, schema="bi")
+    assert company("SELECT antecedent, conviction FROM bi.rules ORDER BY 1") == [("a", None), ("b", pytest.approx(2))]
 
 
 def test_views_stay_and_names_stay_text_and_rare_items_stay_out(company, shop):
@@ -83,7 +63,7 @@ def test_views_stay_and_names_stay_text_and_rare_items_stay_out(company, shop):
 
 def test_a_failure_half_way_leaves_the_earlier_tables(company, shop):
     shop.publish(company.to, schema="bi")
-    company("ALTER TABLE bi.recommendations DROP COLUMN lift")
+    company("ALTER TABLE bi.recommendations ALTER COLUMN suggestion TYPE integer USING 0")
     with pytest.raises(basketsql.OutputError, match="Nothing was published"):
         basketsql.mine([["a", "b"]] * 9).publish(company.to, schema="bi")
     assert company("SELECT count(*), (SELECT baskets FROM bi.run) FROM bi.rules") == [

@@ -8,6 +8,8 @@ import click
 from basketsql.cli.arguments import opened, options_of, result_argument, single
 from basketsql.cli.printing import say
 from basketsql.options import asking
+from basketsql.output.publish import folder_named
+from basketsql.output.targets.folder import file_of
 from basketsql.words import counted
 
 
@@ -31,19 +33,23 @@ def report(path: str, output: str | None, **options: Any) -> None:
     say(f"Wrote {output}. Open it in a browser, or mail it; it holds no baskets.")
 
 
-@click.command(short_help="Write flat tables for a BI tool, into DuckDB or PostgreSQL.")
+@click.command(short_help="Write flat tables for a BI tool, into DuckDB, PostgreSQL or Parquet files.")
 @result_argument
 @options_of(asking.PublishOptions)
 def publish(path: str, **options: Any) -> None:
     """Write the rules, the shortlist, the bundles and each item's recommendations as tables without arrays.
 
-    A reader sees the earlier tables or the new ones. Views and grants on them stay, and no other table is touched.
+    In a database, a reader sees the earlier tables or the new ones. Views and grants on them stay, and no other table
+    is touched. In a folder, each table is a Parquet file that is replaced whole, even while a BI tool reads it.
 
     \b
     Example:
       basketsql publish orders.rules.duckdb --to postgresql://etl@db/company
+      basketsql publish orders.rules.duckdb --to tables/
     """
     with opened(path) as result:
         tables = result.publish(**options, on_note=say)
-    schema = options["schema"] or asking.SCHEMA
-    say(*(f"Published {schema}.{name}: {counted(rows, 'row')}" for name, rows in tables.items()))
+    folder, schema = folder_named(options["to"]), options["schema"] or asking.SCHEMA
+    for name, rows in tables.items():
+        place = file_of(folder, name) if folder else f"{schema}.{name}"
+        say(f"Published {place}: {counted(rows, 'row')}")

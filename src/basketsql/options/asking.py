@@ -199,9 +199,11 @@ class ExplainOptions(Options):
 
 @dataclass(repr=False, eq=False)
 class PublishOptions(Options):
-    to: kinds.File = Option("A DuckDB file, or a postgresql:// URL.", "FILE|URL", kinds.path)
+    to: kinds.File = Option(
+        "A DuckDB file, a folder for Parquet files, or a postgresql:// URL.", "FILE|FOLDER/|URL", kinds.path
+    )
     _: KW_ONLY
-    schema: kinds.Word = Option(f"Default: {SCHEMA}.", "NAME", kinds.text("", "").check, SCHEMA)
+    schema: kinds.Word = Option(f"In a database. Default: {SCHEMA}.", "NAME", kinds.text("", "").check, SCHEMA)
     limit: Count = kinds.count("N", f"Suggestions for each item. Default: {SUGGESTIONS}.")
     on_note: Option[Callable[[str], None] | None, Callable[[str], None] | None] = kinds.python(
         "Called with each remark, in place of a warning."
@@ -209,7 +211,7 @@ class PublishOptions(Options):
 
     def __post_init__(self) -> None:
         if not self.to:
-            raise UsageError("Say where to publish, with --to FILE.duckdb or --to postgresql://...")
+            raise UsageError("Say where to publish, with --to FILE.duckdb, --to FOLDER/ or --to postgresql://...")
         if len(self.schema.encode()) > 63:
             raise UsageError("--schema is a name of at most 63 bytes.")
 

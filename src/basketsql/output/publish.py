@@ -1,74 +1,60 @@
-"""Writes a result's findings as flat tables into a DuckDB file or a PostgreSQL database, in one transaction.
+"""Publishes a result's findings as flat tables: chooses their rows, and the kind of place that `--to` names."""
 
-Rows are deleted and inserted, and a table is never dropped, so the views and grants on it stay.
-"""
-
+import os
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from datetime import UTC, datetime
-from glob import escape
+from os import PathLike
 from pathlib import Path
-from typing import Protocol
-
-import duckdb
+from warnings import warn
 
 from basketsql.analysis.recommend import Recommender
 from basketsql.analysis.testing import need_evidence
-from basketsql.engines.base import Row
-from basketsql.engines.duckdb import SETTINGS, DuckDB, translated_errors
 from basketsql.engines.postgres.address import Address, is_address
 from basketsql.errors import EngineError, OutputError, UsageError
 from basketsql.options.asking import PublishOptions, RecommendOptions
-from basketsql.sqltext import Name, Query, Table, expression, query, render
+from basketsql.output.targets import opening
+from basketsql.output.targets.database import Database, write_tables
+from basketsql.output.targets.duckdb import File
+from basketsql.output.targets.folder import write_files
+from basketsql.sqltext import Name, Query, Table, aliased, expression, query, select
 from basketsql.store.measures import SIDES
-from basketsql.store.read import Store, is_database
+from basketsql.store.read import Store
 from basketsql.store.replace import EXPORTS
-
-MARK = "Published by basketsql, which replaces its rows."
-"""The comment by which it knows its own tables."""
-
-
-class Target(Protocol):
-    def claim(self, schema: str) -> dict[str, str | None]:
-        """Make the schema if need be, wait for other publishers, and return each relation in it with its comment."""
-
-    def qualified(self, schema: str, name: str) -> str: ...
-
-    def execute(self, statement: str) -> object: ...
-
-    def fill(self, table: str, local: DuckDB, local_query: str, is_new: bool) -> int:
-        """Add the rows of a local query, and return their number."""
 
 
 def publish(store: Store, options: PublishOptions) -> dict[str, int]:
-    to, schema = str(options.to), options.schema
-    if not is_address(to) and Path(to).expanduser().resolve() == store.file.resolve():
-        raise _a_result(to)
+    assert options.to
+    to, folder = os.fspath(options.to), folder_named(options.to)
+    if folder:
+        options.refuse("a folder, whose files are named after the tables", "schema")
+    elif not is_address(to):
+        _check_file(to, store)
     with store.leaving(), store.working():
-        tables = _tables(store, options)
+        tables = {name: _finite(store, rows) for name, rows in _tables(store, options).items()}
         try:
-            with _transaction(to) as target:
-                found = target.claim(schema)
-                if others := [name for name in tables if name in found and MARK not in (found[name] or "")]:
-                    raise OutputError(
-                        f"{schema}.{others[0]} exists and was not made by basketsql, so nothing was published. "
-                        "Name another schema with --schema."
-                    )
-                return {
-                    name: _replace(target, target.qualified(schema, name), store, rows, name not in found)
-                    for name, rows in tables.items()
-                }
+            if folder:
+                return write_files(folder, store, tables)
+            with _database(to, options.schema, store) as database:
+                counts = write_tables(database, store, tables)
         except EngineError as error:
             raise OutputError(f"Nothing was published: {error.reason.splitlines()[0]}") from None
+    for note in database.notes:
+        if options.on_note:
+            options.on_note(note)
+        else:
+            warn(note, stacklevel=4)
+    return counts
 
 
-def _replace(target: Target, table: str, store: Store, rows: Query, is_new: bool) -> int:
-    if not is_new:
-        target.execute(f"DELETE FROM {table}")
-    count = target.fill(table, store.engine, store.render(rows), is_new)
-    if is_new:
-        target.execute(f"COMMENT ON TABLE {table} IS {render(MARK)}")
-    return count
+def folder_named(to: str | PathLike[str]) -> Path | None:
+    """A folder exists, or ends in a slash. A `Path` drops its slash, so a new one without an extension is one too."""
+    text = os.fspath(to)
+    if is_address(text) or "://" in text:
+        return None
+    path = Path(text).expanduser()
+    is_bare_path = isinstance(to, PathLike) and not path.suffix and not path.exists()
+    return path if text.endswith(("/", os.sep)) or path.is_dir() or is_bare_path else None
 
 
 def _tables(store: Store, options: PublishOptions) -> dict[str, Query]:
@@ -91,59 +77,41 @@ def _tables(store: Store, options: PublishOptions) -> dict[str, Query]:
     }
 
 
+def _finite(store: Store, rows: Query) -> Query:
+    """With null for a number that is infinite or undefined, which BI tools can't read or average."""
+    columns = [
+        aliased(expression("output/text:finite", value=Name(name)), name) if kind in ("FLOAT", "DOUBLE") else name
+        for name, kind in store.engine.columns(store.render(rows))
+    ]
+    return select(rows, columns)
+
+
+def _check_file(to: str, store: Store) -> None:
+    path = Path(to).expanduser()
+    if "://" in to or path.suffix.lower() in EXPORTS:
+        raise UsageError(
+            "--to is a DuckDB file such as company.duckdb, a folder for Parquet files such as tables/, "
+            "or a postgresql:// URL."
+        )
+    if path.exists() and os.path.samestat(path.stat(), store.opened_as):
+        raise _a_result(to)
+
+
 @contextmanager
-def _transaction(to: str) -> Iterator[Target]:
-    """It is committed if the block ends well."""
+def _database(to: str, schema: str, store: Store) -> Iterator[Database]:
     if is_address(to):
         address = Address.parse(to)
-        from basketsql.engines.postgres.server import Postgres
+        from basketsql.output.targets import postgres
 
-        with closing(Postgres(address)) as server:
+        with postgres.connected(address, schema, store) as server:
             yield server
-            server.execute("COMMIT")
         return
-    path = Path(to).expanduser().absolute()
-    if "://" in to or path.suffix.lower() in EXPORTS:
-        raise UsageError("--to is a DuckDB file, such as company.duckdb, or a postgresql:// URL.")
-    is_new = not path.exists()
-    if not (path.parent.is_dir() if is_new else path.is_file() and is_database(path)):
-        raise OutputError(f"There is no folder {path.parent}." if is_new else f"{to} is not a DuckDB file.")
-    try:
-        # Unlike ATTACH, this shares the database with any connection that the caller has to it.
-        with translated_errors(), duckdb.connect(path, config=dict(SETTINGS) if is_new else {}) as connection:
-            file = File(connection)
-            if file.execute("FROM duckdb_columns() WHERE table_name = 'run' AND column_name = 'format_version'"):
-                raise _a_result(to)
-            file.execute("BEGIN")
-            yield file
-            file.execute("COMMIT")
-    except BaseException:
-        if is_new:
-            path.unlink(missing_ok=True)
-        raise
+    with opening.connected(Path(to).expanduser().absolute()) as connection:
+        file = File(connection, schema, store)
+        if file.is_result():
+            raise _a_result(to)
+        yield file
 
 
 def _a_result(to: str) -> OutputError:
     return OutputError(f"{to} is a result, which `mine` may replace. Publish to a database of your own.")
-
-
-class File:
-    def __init__(self, connection: duckdb.DuckDBPyConnection) -> None:
-        self.connection = connection
-        self.database = render(Name(self.execute("SELECT current_database()")[0][0]))
-
-    def claim(self, schema: str) -> dict[str, str | None]:
-        self.execute(f"CREATE SCHEMA IF NOT EXISTS {self.database}.{render(Name(schema))}")
-        return dict(self.execute(render(query("output/published:relations", schema=schema))))
-
-    def qualified(self, schema: str, name: str) -> str:
-        return f"{self.database}.{render(Table(name, schema, quoted=True))}"
-
-    def execute(self, statement: str) -> list[Row]:
-        return self.connection.execute(statement).fetchall()
-
-    def fill(self, table: str, local: DuckDB, local_query: str, is_new: bool) -> int:
-        file = str(local.folder / "sent.parquet")
-        local.fetch(f"COPY ({local_query}) TO {render(file)}")
-        into = f"CREATE TABLE {table} AS" if is_new else f"INSERT INTO {table} BY NAME"
-        return int(self.execute(f"{into} FROM read_parquet({render(escape(file))}, hive_partitioning = false)")[0][0])

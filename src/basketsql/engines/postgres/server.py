@@ -4,7 +4,7 @@ So its settings and its scratch tables end with it, even where a pooler hands th
 """
 
 import secrets
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from glob import escape
 from typing import Any
@@ -17,7 +17,7 @@ from basketsql.engines.duckdb import DuckDB
 from basketsql.engines.postgres.address import Address
 from basketsql.engines.postgres.dialect import POSTGRES
 from basketsql.errors import EngineError
-from basketsql.sqltext import Dialect, Table, render
+from basketsql.sqltext import Dialect, render
 
 OLDEST = 14
 SETTINGS = """
@@ -31,11 +31,6 @@ TYPE_NAMES = """
     SELECT kind.oid, coalesce(element.typname, kind.typname), element.oid IS NOT NULL
     FROM pg_type AS kind LEFT JOIN pg_type AS element ON element.oid = kind.typelem AND kind.typcategory = 'A'
     WHERE kind.oid = ANY(%s)
-"""
-RELATIONS = """
-    SELECT relname::text, CASE WHEN relkind = 'r' THEN obj_description(pg_class.oid, 'pg_class') END
-    FROM pg_class JOIN pg_namespace ON pg_namespace.oid = relnamespace
-    WHERE nspname = {}
 """
 TYPES = {
     "int2": "SMALLINT",
@@ -70,6 +65,9 @@ class Postgres:
         if not read_only and (encoding := self.connection.info.parameter_status("server_encoding")) != "UTF8":
             self.connection.close()
             raise EngineError(f"{address} is in {encoding}, and this needs UTF8. It can still be a source.")
+        self.begin(read_only)
+
+    def begin(self, read_only: bool = False) -> None:
         with _translated_errors():
             self.connection.execute("BEGIN READ ONLY" if read_only else "BEGIN")
             self.connection.execute(SETTINGS)
@@ -97,13 +95,13 @@ class Postgres:
         """The planner learns that from ANALYZE."""
 
     def copy_in(self, table: str, local: DuckDB, local_query: str) -> None:
-        self.fill(table, local, local_query, is_new=True)
+        self.execute(f"CREATE TABLE {table} ({', '.join(definitions(dict(local.columns(local_query))))})")
+        self.fill(table, local, local_query)
+        self.execute(f"ANALYZE {table}")
 
-    def fill(self, table: str, local: DuckDB, local_query: str, is_new: bool) -> int:
-        described = {POSTGRES.identifier(name): kind for name, kind in local.columns(local_query)}
-        if is_new:
-            columns = (f"{name} {kind.replace('DOUBLE', 'FLOAT8')}" for name, kind in described.items())
-            self.execute(f"CREATE TABLE {table} ({', '.join(columns)})")
+    def fill(self, table: str, local: DuckDB, local_query: str) -> int:
+        """Add the rows of a local query to the columns of the same names, and return their number."""
+        described = [POSTGRES.identifier(name) for name, _ in local.columns(local_query)]
         file = local.folder / "sent.csv"
         ((count,),) = local.fetch(f"COPY ({local_query}) TO {render(str(file))} (FORMAT csv, HEADER false)")
         statement = f"COPY {table} ({', '.join(described)}) FROM STDIN (FORMAT csv)".encode()
@@ -111,19 +109,7 @@ class Postgres:
             while block := rows.read(2**20):
                 copy.write(block)
         file.unlink()
-        self.execute(f"ANALYZE {table}")
         return int(count)
-
-    def claim(self, schema: str) -> dict[str, str | None]:
-        """Making a schema takes a right that using one does not, even with IF NOT EXISTS."""
-        name = POSTGRES.string(schema)
-        self.execute(f"SELECT pg_advisory_xact_lock(hashtext('basketsql'), hashtext({name}))")
-        if not self.fetch(f"SELECT 1 FROM pg_namespace WHERE nspname = {name}"):
-            self.execute(f"CREATE SCHEMA {POSTGRES.identifier(schema)}")
-        return dict(self.fetch(RELATIONS.format(name)))
-
-    def qualified(self, schema: str, name: str) -> str:
-        return render(Table(name, schema, quoted=True), POSTGRES)
 
     def copy_out(self, query: str, local: DuckDB, local_table: str) -> int:
         file, columns = local.folder / "brought.csv", {"basketsql_zero": "INTEGER", **dict(self.columns(query))}
@@ -152,6 +138,11 @@ class Postgres:
         """The binary protocol takes one statement only. On Ctrl-C, psycopg cancels it."""
         with _translated_errors():
             return self.connection.execute(statement.encode(), binary=True)
+
+
+def definitions(columns: Mapping[str, str]) -> list[str]:
+    """Columns with DuckDB's types, as CREATE TABLE takes them."""
+    return [f"{POSTGRES.identifier(name)} {kind.replace('DOUBLE', 'FLOAT8')}" for name, kind in columns.items()]
 
 
 def _sized(kind: str, column: psycopg.Column) -> str:
