@@ -43,6 +43,21 @@ def test_foreign_keys_between_our_tables(warehouse, shop, tea, keys, action):
     assert counts == {name: warehouse(f"SELECT count(*) FROM bi.{name}")[0][0] for name in counts}
 
 
+def test_a_foreign_key_gets_one_index(warehouse, tea):
+    indexes = "SELECT split_part(indexdef, 'USING ', 2) FROM pg_indexes WHERE tablename = 'rule_items'"
+    tea.publish(warehouse.to, schema="bi")
+    warehouse("ALTER TABLE bi.rules ADD PRIMARY KEY (rule_id)")
+    warehouse("ALTER TABLE bi.rule_items ADD FOREIGN KEY (rule_id) REFERENCES bi.rules")
+    with warehouse.server.connected(warehouse.name) as admin:
+        admin.execute("ALTER TABLE bi.rule_items OWNER TO postgres; GRANT ALL ON bi.rule_items TO analyst")
+        with pytest.warns(UserWarning, match=r'can run: CREATE INDEX ON "bi"."rule_items" \(rule_id\)'):
+            assert tea.publish(warehouse.to, schema="bi")["rule_items"] == 4
+        admin.execute("ALTER TABLE bi.rule_items OWNER TO analyst")
+    for _ in range(2):
+        tea.publish(warehouse.to, schema="bi")
+        assert warehouse(indexes) == [("btree (rule_id)",)]
+
+
 def test_a_deferrable_key_from_a_users_table(warehouse, tea):
     tea.publish(warehouse.to, schema="bi")
     warehouse("ALTER TABLE bi.items ADD PRIMARY KEY (item)")

@@ -1,4 +1,5 @@
 -- What publishing asks of PostgreSQL's catalog, and of rows that PostgreSQL has refused.
+-- noqa: disable=AM01
 
 -- name: limit_waiting
 -- Sets a limit on each wait for a lock until the transaction ends, unless the user has set one.
@@ -53,6 +54,18 @@ INNER JOIN pg_class AS child ON child.oid = k.conrelid
 INNER JOIN pg_class AS parent ON parent.oid = k.confrelid AND parent.relnamespace = child.relnamespace
 INNER JOIN pg_namespace AS n ON n.oid = child.relnamespace
 WHERE k.contype = 'f' AND child.oid <> parent.oid AND n.nspname = $schema;
+
+-- name: unindexed_keys
+-- One row per foreign key within the schema whose table has no index that begins with one of the key's columns.
+SELECT DISTINCT CAST(child.relname AS TEXT) AS child, string_agg(quote_ident(a.attname), ', ') AS key_columns
+FROM pg_constraint AS k
+INNER JOIN pg_class AS child ON child.oid = k.conrelid
+INNER JOIN pg_class AS parent ON parent.oid = k.confrelid AND parent.relnamespace = child.relnamespace
+INNER JOIN pg_namespace AS n ON n.oid = child.relnamespace
+INNER JOIN pg_attribute AS a ON a.attrelid = child.oid AND a.attnum = any(k.conkey)
+LEFT JOIN pg_index AS i ON i.indrelid = child.oid AND i.indkey[0] = any(k.conkey)
+WHERE k.contype = 'f' AND n.nspname = $schema AND i.indrelid IS NULL
+GROUP BY k.oid, child.relname;
 
 -- name: items_with_nul
 -- One row per item whose name or code holds the one character that PostgreSQL can't store. It runs in DuckDB.

@@ -79,13 +79,19 @@ class Postgres:
         self.execute(f"ANALYZE {table}")
         return rows
 
+    @contextmanager
+    def savepoint(self) -> Iterator[None]:
+        """If the block fails, the transaction can go on."""
+        with _translated_errors(), self.connection.transaction():
+            yield
+
     def fetch(self, query: str) -> list[Row]:
         """A savepoint lets a run go on after a failed read. Writes get none, as many would slow the server."""
-        with _translated_errors(), self.connection.transaction():
+        with self.savepoint():
             return self.execute(query).fetchall()
 
     def columns(self, query: str) -> list[tuple[str, str]]:
-        with _translated_errors(), self.connection.transaction():
+        with self.savepoint():
             described = self.execute(f"SELECT * FROM ({query}) AS described LIMIT 0").description or []
             found = self.connection.execute(TYPE_NAMES, [[column.type_code for column in described]]).fetchall()
         types = {oid: TYPES.get(name, "VARCHAR") + "[]" * is_array for oid, name, is_array in found}

@@ -85,6 +85,9 @@ class Server:
         return refused
 
     def replace_rows(self, tables: Mapping[str, Query]) -> dict[str, int]:
+        for name, columns in self._catalog("unindexed_keys"):
+            if name in tables:
+                self._index(name, columns)
         self.server.execute("SET CONSTRAINTS ALL DEFERRED")
         self._at_once([f"DELETE FROM {self._qualified(name)}" for name in tables])
         try:
@@ -96,6 +99,18 @@ class Server:
         self.server.execute(f"ANALYZE (SKIP_LOCKED) {', '.join(map(self._qualified, tables))}")
         self.server.execute("COMMIT")
         return {name: counts[name] for name in tables}
+
+    def _index(self, name: str, columns: str) -> None:
+        """Otherwise the foreign key has the whole table read for each row that is deleted from the other one."""
+        statement = f"CREATE INDEX ON {self._qualified(name)} ({columns})"
+        try:
+            with self.server.savepoint():
+                self.server.execute(statement)
+        except EngineError as error:
+            self.notes.append(
+                f"A foreign key of {self.schema}.{name} has no index, which makes publishing slow, and none could be "
+                f"made ({error.reason}). The table's owner can run: {statement}"
+            )
 
     def _fill(self, tables: Mapping[str, Query]) -> dict[str, int]:
         """A table comes after those that its foreign keys point to."""
