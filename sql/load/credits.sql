@@ -79,7 +79,7 @@ WITH lessened AS (
 
 SELECT
     baskets.* REPLACE (
-        CASE
+        CASE  -- noqa: PRS
             WHEN lessened.items IS NULL THEN baskets.line_values
             ELSE list_transform(
                 coalesce(baskets.line_items, baskets.items),

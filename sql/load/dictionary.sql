@@ -2,7 +2,13 @@
 
 -- name: all_counted
 -- One row: whether every spelling begins with a count, as shops write "2× tea" in a list of an order's items.
-SELECT count(DISTINCT spelling) > 1 AND bool_and(regexp_matches($text, $count)) AS all_counted FROM $tally AS tally
+WITH uncounted AS (
+    SELECT spelling FROM $tally AS tally
+    WHERE verdict = 0 AND NOT regexp_matches($text, $count)
+    LIMIT 1  -- noqa: AM09
+)
+
+SELECT min(spelling) < max(spelling) AND NOT EXISTS (SELECT 1 FROM uncounted) AS all_counted FROM $tally AS tally
 WHERE verdict = 0;
 
 -- name: codes
@@ -103,11 +109,17 @@ GROUP BY ALL;
 
 -- name: letter_case
 -- One row for the items that were merged despite their letter case, and one for those that stay apart.
-WITH twins AS (
+WITH varied AS (
+    SELECT lower(text) AS folded FROM $codes AS codes
+    GROUP BY folded
+    HAVING min(text) <> max(text)
+),
+
+twins AS (
     SELECT count(DISTINCT identity) = 1 AS merged, string_agg(DISTINCT text, ' / ' ORDER BY text) AS texts
     FROM $codes AS codes
+    WHERE lower(text) IN (SELECT varied.folded FROM varied)
     GROUP BY lower(text)
-    HAVING min(text) <> max(text)
 )
 
 SELECT merged, count(*) AS items, min(texts, 3) AS examples FROM twins

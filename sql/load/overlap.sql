@@ -1,6 +1,6 @@
 -- Decides what it means that a basket comes again in a later export: docs/nightly.md has the rules.
 -- A version is a basket as one export has it. A result's stored baskets are export 0.
--- noqa: disable=AL03,AM04,RF02,RF03
+-- noqa: disable=AL03,AM04,RF01,ST03,RF02,RF03
 
 -- name: shared_keys
 -- One row per key that several exports hold.
@@ -84,7 +84,9 @@ FROM $versions AS versions;
 
 -- name: compared
 -- One row per version that meets an earlier basket, with how it stands to that.
-WITH eras AS MATERIALIZED $eras,
+WITH eras AS MATERIALIZED (
+    SELECT eras.* FROM $eras AS eras
+),
 
 before AS (
     SELECT
@@ -107,8 +109,8 @@ SELECT
     v.basket,
     v.place,
     v.example,
-    v.checksum IS DISTINCT FROM before.checksum AS is_changed,
-    CASE
+    coalesce(v.checksum <> before.checksum, TRUE) AS is_changed,
+    CASE  -- noqa: PRS
         WHEN v.brings_only_returns AND before.has_only_returns THEN 'credit note'
         WHEN v.brings_only_returns THEN 'returns'
         WHEN len(list_filter(v.stores, lambda store, nth: store <> before.stores[nth])) > 0 THEN 'other store'
@@ -218,7 +220,10 @@ LIMIT 1;
 -- One row per used line of a shared basket, and whether a later one has taken its place. Beside the lines of an earlier
 -- era, that is so for a return that comes again with the same date, as it does while it is in an export's window.
 WITH lines AS MATERIALIZED (
-    SELECT lines.*, v.era < v.last_era OR NOT v.is_held AS is_outdated, v.brings_only_returns AND NOT v.is_added AS may_repeat
+    SELECT
+        lines.*,
+        v.era < v.last_era OR NOT v.is_held AS is_outdated,
+        v.brings_only_returns AND NOT v.is_added AS may_repeat
     FROM $placed AS lines
     INNER JOIN $eras AS v ON v.basket = lines.basket AND v.place = lines.place
     WHERE lines.is_used
@@ -250,7 +255,7 @@ WITH baskets AS (
     SELECT
         bool_or(lines.is_outdated) AS is_replaced,
         count(DISTINCT lines.place) FILTER (WHERE NOT lines.is_replaced) > 1 AS is_continued,
-        count(DISTINCT (lines.place, $line)) FILTER (WHERE lines.is_replaced) AS lines
+        count(DISTINCT [lines.place, $line]) FILTER (WHERE lines.is_replaced) AS lines
     FROM $marked AS lines
     GROUP BY lines.basket
 )

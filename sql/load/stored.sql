@@ -32,7 +32,7 @@ LEFT JOIN $spelled AS spelled ON spelled.item_id = lines.item_id;
 
 -- name: line_dates
 -- The date of each of a basket's lines. A return has its own.
-SELECT list_transform(
+SELECT list_transform(  -- noqa: PRS
     baskets.line_quantities,
     lambda quantity, line: CASE
         WHEN quantity < 0
@@ -42,27 +42,29 @@ SELECT list_transform(
 );
 
 -- name: tally
--- The new lines' tally, with a row for each stored spelling, which helps to name its item, and for each stored item.
--- Those of the baskets that come again are counted as lines, like the new ones, and the others by their baskets.
+-- The new lines' tally, with a row for each stored spelling, which helps to name its item. It has `lines` if that
+-- item is in a basket that stays. The lines of the baskets that come again are counted as the new ones are.
 WITH reopened AS (
     SELECT unnest(baskets.items) AS item_id FROM $reopened AS baskets
 ),
 
-held AS (
-    SELECT item_supports.item_id, item_supports.support_count AS lines FROM earlier.item_supports
-    UNION ALL
-    SELECT reopened.item_id, -count(*) AS lines FROM reopened
-    GROUP BY reopened.item_id
+staying AS (
+    SELECT item_supports.item_id, item_supports.support_count - count(reopened.item_id) AS baskets
+    FROM earlier.item_supports
+    LEFT JOIN reopened ON reopened.item_id = item_supports.item_id
+    GROUP BY item_supports.item_id, item_supports.support_count
 )
 
 SELECT * FROM $new AS new
 UNION ALL BY NAME
-SELECT 0 AS verdict, spellings.spelling, spellings.label, 0 AS lines, spellings.lines AS bought
+SELECT
+    0 AS verdict,
+    spellings.spelling,
+    spellings.label,
+    coalesce(staying.baskets, 0) AS lines,
+    spellings.lines AS bought
 FROM $spellings AS spellings
-UNION ALL BY NAME
-SELECT 0 AS verdict, spelled.spelling, held.lines, 0 AS bought
-FROM held
-INNER JOIN $spelled AS spelled ON spelled.item_id = held.item_id
+LEFT JOIN staying ON staying.item_id = spellings.item_id
 UNION ALL BY NAME
 SELECT old.verdict, old.spelling, count(*) AS lines, 0 AS bought
 FROM $old AS old

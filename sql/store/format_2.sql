@@ -1,5 +1,5 @@
 -- What a file of format 2 lacks, or holds twice. The file itself is never changed.
--- noqa: disable=AM04,RF02
+-- noqa: disable=AL05,AM04,RF02,RF03
 
 -- name: run
 -- One row. That format replaced no line.

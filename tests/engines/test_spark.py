@@ -118,6 +118,19 @@ def test_text_files_read_as_on_duckdb(spark, name):
     assert read("spark") == read("duckdb")
 
 
+@pytest.mark.parametrize(
+    ("case", "baskets"),
+    [
+        ("edited", [["tea", "bun"], ["tea", "bun"], ["egg"]]),
+        ("window_and_refund", [["tea"], *[["tea", "jam"]] * 3]),
+        ("respelled", [["105", "104"]] * 3),
+    ],
+)
+def test_exports_that_overlap(spark, case, baskets):
+    result = basketsql.mine(CASES / "nights" / case, engine="spark", min_count=1)
+    assert oracle.stored_itemsets(result) == oracle.itemsets(baskets, 1)
+
+
 def test_a_malformed_line_is_named(spark):
     with pytest.raises(InputError, match=r"stray_comma\.csv, line \d+"):
         basketsql.mine(CASES / "stray_comma.csv", engine="spark")

@@ -126,7 +126,7 @@ def _with_reopened(local: Local, stored: Stored, lines: Lines, comes_again: obje
         Fact(column, "", Field(name, types[column], None), False) for column, name in names.items() if column not in own
     ]
     shape = replace(shape, facts=[*shape.facts, *facts])
-    tallies = {"new": lines.tally, "old": old_lines, "spellings": stored.spellings, "spelled": spelled}
+    tallies = {"new": lines.tally, "old": old_lines, "spellings": stored.spellings}
     return replace(
         lines,
         rows=select(union_by_name([lines.rows, old_lines]), shape.columns),
