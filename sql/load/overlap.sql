@@ -1,6 +1,6 @@
 -- Decides what it means that a basket comes again in a later export: docs/nightly.md has the rules.
 -- A version is a basket as one export has it. A result's stored baskets are export 0.
--- noqa: disable=AL03,AM04,RF01,ST03,RF02,RF03
+-- noqa: disable=AL03,AM04,RF01,RF02,RF03
 
 -- name: shared_keys
 -- One row per key that several exports hold.
@@ -110,10 +110,11 @@ SELECT
     v.place,
     v.example,
     coalesce(v.checksum <> before.checksum, TRUE) AS is_changed,
-    CASE  -- noqa: PRS
+    CASE
         WHEN v.brings_only_returns AND before.has_only_returns THEN 'credit note'
         WHEN v.brings_only_returns THEN 'returns'
-        WHEN len(list_filter(v.stores, lambda store, nth: store <> before.stores[nth])) > 0 THEN 'other store'
+        WHEN list_bool_or(list_transform(list_zip(v.stores, before.stores), lambda two: two[1] <> two[2]))
+            THEN 'other store'
         WHEN abs(v.day - before.day) > 1 OR (v.day <> before.day AND v.customer <> before.customer) THEN 'other day'
         WHEN v.day <> before.day THEN 'next day'
         WHEN NOT list_has_any(v.holds, before.bought) THEN 'other items'

@@ -20,6 +20,7 @@ FRAME = "basketsql_frame"
 """The name under which a frame is visible to DuckDB while it is being loaded. It too lasts for one run."""
 
 _SPILL = f".spill-{zlib.crc32(os.fsencode(socket.gethostname())):08x}-"
+_WRITING = ".basketsql.lock."
 _OURS = {"lock", "locked", "result.duckdb", "spill"}
 _SECONDS_TO_LOCK = 60
 MINUTES_TO_WAIT = 60
@@ -46,7 +47,7 @@ def workspace(parent: Path | None = None) -> Iterator[Path]:
 @contextmanager
 def only_writer(file: Path, on_wait: Callable[[], None]) -> Iterator[None]:
     """Wait until no other run is making the file, and keep them waiting. The system frees a killed run's lock."""
-    path, deadline = file.with_name(f".{file.name}.lock"), time.monotonic() + 60 * MINUTES_TO_WAIT
+    path, deadline = file.with_name(f"{_WRITING}{file.name}"), time.monotonic() + 60 * MINUTES_TO_WAIT
     holder = (threading.get_ident(), path)
     while not (lock := _lock_if_free(path)):
         if holder in _HELD or time.monotonic() > deadline:
@@ -54,13 +55,16 @@ def only_writer(file: Path, on_wait: Callable[[], None]) -> Iterator[None]:
         on_wait()
         time.sleep(0.2)
     _HELD.add(holder)
-    with closing(lock):
-        try:
-            yield
-        finally:
-            _HELD.remove(holder)
-            with suppress(OSError):
-                path.unlink()
+    try:
+        yield
+    finally:
+        _HELD.remove(holder)
+        _release(path, lock)
+
+
+def _release(path: Path, lock: sqlite3.Connection) -> None:
+    with closing(lock), suppress(OSError):
+        path.unlink()
 
 
 def _lock_if_free(path: Path) -> sqlite3.Connection | None:
@@ -94,13 +98,17 @@ def spill_folder(parent: Path | None = None) -> Path:
 
 
 def _swept(parent: Path | None) -> Path:
-    """The place for scratch folders, without those that killed processes left there."""
+    """The place for scratch folders, without what killed processes left there."""
     parent = (parent or Path(tempfile.gettempdir())).absolute()
     for folder in parent.glob(f"{PREFIX}*"):
         with suppress(OSError, sqlite3.Error):
             if _was_in_use(folder):
                 _lock(folder / "lock").close()
                 _remove(folder)
+    for path in parent.glob(f"{_WRITING}*"):
+        with suppress(OutputError):
+            if lock := _lock_if_free(path):
+                _release(path, lock)
     for folder in parent.glob(f"{_SPILL}*"):
         if (owner := re.match(rf"{_SPILL}(\d{{1,9}})-", folder.name)) and _has_ended(int(owner[1])):
             shutil.rmtree(folder, ignore_errors=True)
