@@ -15,12 +15,18 @@ days AS (
         CASE
             WHEN regexp_full_match(halves.day, '\d{4} \d\d? \d\d?') THEN try_strptime(halves.day, '%Y %m %d')
             WHEN regexp_full_match(halves.day, '\d{8}') THEN try_strptime(halves.day, '%Y%m%d')
+            WHEN regexp_full_match(halves.day, '(19|20)\d{12}') THEN try_strptime(halves.day, '%Y%m%d%H%M%S')
+            -- Logs count seconds from 1970, or thousandths, millionths or billionths of one.
+            WHEN regexp_full_match(halves.text, '1\d{9}(\d{3}){0,3}(\.\d+)?')
+                THEN make_timestamp(CAST(rpad(left(replace(halves.text, '.', ''), 16), 16, '0') AS BIGINT))
             -- Spreadsheets count days from the end of 1899.
             WHEN regexp_full_match(halves.text, '[1-6]\d{4}(\.\d+)?')
                 THEN TIMESTAMP '1899-12-30' + to_seconds(round(CAST(halves.text AS DOUBLE) * 86400))
             WHEN regexp_matches(halves.day, '[A-Za-z]')
                 THEN try_strptime(halves.day, [
-                    '%d %b %y', '%d %b %Y', '%d %B %Y', '%b %d %Y', '%B %d %Y', '%a %d %b %Y', '%A %B %d %Y'
+                    '%d %b %y', '%d %B %y', '%b %d %y', '%B %d %y', '%a %d %b %y', '%a %b %d %y',
+                    '%d %b %Y', '%d %B %Y', '%b %d %Y', '%B %d %Y', '%a %d %b %Y', '%a %b %d %Y', '%A %B %d %Y',
+                    '%Y %b %d'
                 ])
             WHEN orders.reading = 'dmy' THEN try_strptime(halves.day, ['%d %m %y', '%d %m %Y'])
             WHEN orders.reading = 'mdy' THEN try_strptime(halves.day, ['%m %d %y', '%m %d %Y'])
@@ -32,5 +38,9 @@ days AS (
 
 SELECT
     * EXCLUDE (clock, day, midnight),
-    CASE WHEN clock = '' THEN midnight ELSE CAST(midnight AS DATE) + $time END AS value
+    CASE
+        WHEN year(midnight) < 1000 THEN NULL
+        WHEN clock = '' THEN midnight
+        ELSE CAST(midnight AS DATE) + $time
+    END AS value
 FROM days

@@ -1,22 +1,50 @@
 -- From the spellings in the source to items.
+-- noqa: disable=RF02,RF03
 
--- name: all_counted
--- One row: whether every spelling begins with a count, as shops write "2× tea" in a list of an order's items.
-WITH uncounted AS (
-    SELECT spelling FROM $tally AS tally
-    WHERE verdict = 0 AND NOT regexp_matches($text, $count)
-    LIMIT 1  -- noqa: AM09
+-- name: uncounted
+-- One row per spelling that holds a count, as in "2 x tea" or "tea x 2", with its text without that. A count may be a
+-- part of a name, so it goes only if every spelling has one, or if the item also comes without it or with another.
+-- Where an order's items are listed in one cell, that holds for all once it holds for any.
+WITH texts AS MATERIALIZED (
+    SELECT DISTINCT spelling FROM $tally AS tally
+    WHERE verdict = 0
+),
+
+counted AS MATERIALIZED (
+    SELECT
+        spelling,
+        regexp_matches($text, '^\d+ ?[×x] ') AS leads,
+        regexp_replace($text, '^\d+ ?[×x] (\pL.*|\d+[^\d ].*)|^(.*\pL\)?) [×x] ?\d+$', '\1\2') AS text
+    FROM texts
+    WHERE regexp_matches(CAST(spelling AS VARCHAR), '\d ?[×x] | [×x] ?\d') AND text <> $text
+),
+
+judged AS (
+    SELECT
+        counted.*,
+        lower(counted.text) IN (SELECT lower($text) FROM texts WHERE EXISTS (SELECT 1 FROM counted))
+        OR (counted.leads AND count(*) OVER (PARTITION BY lower(counted.text)) > 1) AS has_twin
+    FROM counted
 )
 
-SELECT min(spelling) < max(spelling) AND NOT EXISTS (SELECT 1 FROM uncounted) AS all_counted FROM $tally AS tally
-WHERE verdict = 0;
+SELECT judged.spelling, judged.text
+FROM judged
+QUALIFY
+    (count(*) FILTER (WHERE judged.leads) OVER () = (SELECT count(*) FROM texts) AND count(*) OVER () > 1)
+    OR ($by_twins AND (judged.has_twin OR ($is_listed AND bool_or(judged.has_twin) OVER (PARTITION BY judged.leads))));
 
 -- name: codes
 -- One row per spelling and label in use: its clean text, and the identity shared by all spellings of an item.
 SELECT spelling, lines, held, label, text, $identity AS identity
 FROM (
-    SELECT spelling, bought AS lines, lines AS held, nullif($label, '') AS label, $text AS text
+    SELECT
+        spelling,
+        bought AS lines,
+        lines AS held,
+        nullif($label, '') AS label,
+        coalesce(uncounted.text, $text) AS text
     FROM $tally AS tally
+    LEFT JOIN $uncounted AS uncounted USING (spelling)  -- noqa: ST07
     WHERE verdict = 0
 ) AS cleaned;
 

@@ -15,6 +15,13 @@ SELECT
     min(example) FILTER (WHERE $low <> $high) AS example
 FROM spread;
 
+-- name: repeated
+-- At most one row: a key that stands on several lines.
+SELECT count(*) AS lines FROM $source AS source
+GROUP BY $keys
+HAVING count(*) > 1
+LIMIT 1;  -- noqa: AM09
+
 -- name: damaged
 -- At most one row: a key or a code that has lost digits on its way, or that a spreadsheet could not work out.
 SELECT $text AS damaged FROM $source AS source

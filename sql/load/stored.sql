@@ -91,12 +91,23 @@ SELECT
 FROM $baskets AS baskets
 CROSS JOIN ids;
 
+-- name: merged
+-- The same baskets, where two stored items may have become one.
+SELECT baskets.* REPLACE (
+    CASE WHEN list_unique(baskets.items) < len(baskets.items) THEN list_distinct(baskets.items) ELSE baskets.items END
+        AS items,
+    coalesce(baskets.line_items, CASE WHEN list_unique(baskets.items) < len(baskets.items) THEN baskets.items END)
+        AS line_items
+)
+FROM $baskets AS baskets;
+
 -- name: item_facts
 -- One row per item, with the kept columns of its new lines and the stored ones.
 WITH old AS (
     SELECT item_facts.* REPLACE (new_ids.item_id AS item_id)
     FROM earlier.item_facts
     INNER JOIN $new_ids AS new_ids ON new_ids.old_id = item_facts.item_id
+    QUALIFY new_ids.old_id = max(new_ids.old_id) OVER (PARTITION BY new_ids.item_id)
 )
 
 SELECT new.item_id, $columns

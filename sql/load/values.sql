@@ -133,3 +133,17 @@ SELECT CAST($value AS VARCHAR) COLLATE "C";  -- noqa: RF06
 -- name: exact_list
 -- A list of texts that equal others only byte for byte, whatever its column's type and collation.
 SELECT CAST($value AS VARCHAR[]) COLLATE "C";  -- noqa: RF06
+
+-- name: unless_placeholder
+-- A key or a customer, or null if it only says that there is none. Most end in a digit, which settles it.
+SELECT CASE
+    WHEN ascii(right($value, 1)) BETWEEN 48 AND 57 OR lower(trim($value)) NOT IN ($placeholders) THEN $value
+END;
+
+-- name: unless_placeholder for duckdb
+-- The same, as a comparison.
+SELECT CASE WHEN ($value)[-1] BETWEEN '0' AND '9' OR lower(trim($value)) NOT IN ($placeholders) THEN $value END;
+
+-- name: unless_void
+-- A line's quantity or value, or 0 if it is flagged as void. One that reverses another line stays as it is.
+SELECT CASE WHEN $is_void AND NOT coalesce($quantity < 0, FALSE) THEN 0 ELSE $value END;

@@ -42,9 +42,19 @@ class ReadingOptions(Options):
     item_separator: Text = kinds.text("TEXT", "Split the item column at this text.", DELIMITER_NAMES)
     label: Text = kinds.text("COL", "Mine by the item's code, and show the name in this column.")
     lookup: Option[Files, tuple[str, ...]] = Option(
-        "A product table whose columns the other options may use. Repeats.", "FILE", _paths, (), repeats=True
+        "A table of products or orders whose columns the other options may use. Repeats.",
+        "FILE",
+        _paths,
+        (),
+        repeats=True,
     )
-    on: Names = Option("The column that joins each --lookup; OURS=THEIRS if names differ.", "COL", _each, (), True)
+    on: Names = Option(
+        "The column that joins each --lookup; OURS=THEIRS if names differ, and commas for several.",
+        "COL",
+        _each,
+        (),
+        True,
+    )
     returns: Text = kinds.choice(
         ("drop", "keep"), "What to do with an item whose quantities in a basket add up to 0 or less. Default: drop."
     )
@@ -89,8 +99,6 @@ class ReadingOptions(Options):
                 raise UsageError(f"{name} is one character other than the delimiter, or none; not {mark!r}.")
         if self.table and self.query:
             raise UsageError("Give --table or --query, not both.")
-        if len(self.lookup) != len(self.on):
-            raise UsageError("--lookup FILE and --on COLUMN go together, once for each table.")
 
 
 @dataclass(kw_only=True, repr=False, eq=False)

@@ -62,6 +62,8 @@ def add(site: Site, earlier: Earlier, sources: Sources, options: SourceOptions, 
         lost = stored.reading["basket_facts"].keys() - dataset.basket_facts.keys()
         others = changed(local, select(stored.baskets, where=stays), {}, without=lost)
         others = query("load/stored:renumbered", baskets=others, new_ids=new_ids, last_item=earlier.run.last_item)
+        if local.row(select(new_ids, [Raw("count(DISTINCT item_id)")]))[0] < new_ids.rows:
+            others = query("load/stored:merged", baskets=others)
         baskets = union_by_name([others, dataset.baskets])
         if into:
             returned += [select(lines.returned)] if lines.returned else []

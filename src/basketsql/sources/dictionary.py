@@ -7,10 +7,8 @@ from basketsql.engines.steps import Local
 from basketsql.sources.fields import TEXT, clean, value
 from basketsql.sources.lines import Shape
 from basketsql.sources.notes import Notes, private
-from basketsql.sqltext import Name, Query, Relation, Table, phrase, query, union_all
+from basketsql.sqltext import Name, Query, Relation, Table, query, union_all
 from basketsql.words import counted
-
-_COUNT = r"^\d+ ?[×x] (\pL|\d+[^\d ])"
 
 
 @dataclass(frozen=True)
@@ -34,15 +32,14 @@ class Spellings:
         steps = self.steps
         self.are_numbers = steps.types(self.tally)["spelling"] != TEXT and self.shape.item.is_integer
         text = value("text", value=Name("spelling")) if self.are_numbers else clean(Name("spelling"))
-        all_counted = query("load/dictionary:all_counted", tally=self.tally, text=text, count=_COUNT)
-        if not self.are_numbers and steps.row(all_counted)[0]:
-            text = phrase("regexp_replace($text, $count, '\\1')", text=text, count=_COUNT)
-            self.notes.append("Every name begins with a quantity, as in 2× tea. That is left out.")
+        is_listed = self.shape.line is not None
+        counts = {"is_listed": is_listed, "by_twins": is_listed or self.shape.quantity is None}
+        uncounted = steps.make(query("load/dictionary:uncounted", tally=self.tally, text=text, **counts))
+        if uncounted.rows:
+            self.notes.append(f"The count in {counted(uncounted.rows, 'name')}, as in 2 x tea, is no part of the item.")
         label = clean(Name("label", "tally") if self.shape.label else None)
-        identity = self._identity(Name("text"))
-        self.codes = steps.make(
-            query("load/dictionary:codes", tally=self.tally, text=text, label=label, identity=identity)
-        )
+        given = {"text": text, "label": label, "identity": self._identity(Name("text")), "uncounted": uncounted}
+        self.codes = steps.make(query("load/dictionary:codes", tally=self.tally, **given))
 
     def twins(self) -> Table:
         """spelling and item_id, for telling items apart before they are named."""

@@ -24,7 +24,7 @@ from basketsql.words import flag, listed, typed
 Chosen = TypeVar("Chosen", bound=ProfileOptions)
 CARRIED = {*SourceOptions.declared(), *MiningOptions.declared(), "within", "ignore_size"} - {"algorithm", "plan"}
 _OF_THE_NIGHT = {"overlap", "decimal", "date_order", "encoding", "delimiter", "quote", "escape", "null"}
-_OF_THE_NIGHT |= {"sheet", "header", "columns"}
+_OF_THE_NIGHT |= {"sheet", "header", "columns", "lookup"}
 """These say how an export is written, so they may change from one night to the next."""
 _OVERRULED = {"min_support": ["min_count"], "min_count": ["min_support"]}
 _OVERRULED |= {name: ["no_rules"] for name in ("min_confidence", "min_lift", "max_consequent", "if_", "then")}
@@ -68,7 +68,7 @@ class Earlier:
         kept = sorted((column for column in facts if column.startswith(KEPT)), key=lambda column: (len(column), column))
         return replace(
             SourceOptions(**{name: getattr(options, name) for name in SourceOptions.declared()}),
-            **reading["recognised"],
+            **reading["recognised"] | {"lookup": options.lookup},
             customer=run.customer_column,
             no_customer=not run.customer_column,
             date=options.date if reading.get("unsettled_date") else run.date_column,
@@ -113,7 +113,8 @@ def earlier_in(options: Chosen, cleanup: ExitStack) -> tuple[Earlier | None, Cho
     given = {*options.named - {"keep"}, *(other for name in options.named for other in _OVERRULED.get(name, ()))}
     carried: dict[str, Any] = {name: value for name, value in stored.items() if name not in given}
     carried["where"] = stored.get("where")
-    carried["lookup"] = earlier.reading.get("recognised", {}).get("lookup", stored.get("lookup"))
+    if "lookup" in carried:
+        carried["lookup"] = earlier.reading.get("recognised", {}).get("lookup", carried["lookup"])
     is_one = len(rest) == 1 and not isinstance(rest[0], str | os.PathLike)
     return replace(earlier, carried=frozenset(carried)), replace(options, **carried, source=rest[0] if is_one else rest)
 

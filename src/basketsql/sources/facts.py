@@ -65,15 +65,17 @@ class Fact:
 
 
 def choose_facts(
-    known: Sequence[Field], spare: Sequence[Field], options: SourceOptions, are_stored: bool
+    known: Sequence[Field], spare: Sequence[Field], options: SourceOptions, are_stored: bool, day: Field | None
 ) -> list[Fact]:
-    """The options may name any `known` column. Only a `spare` one is recognised, and only if it has no rival.
+    """The options may name any `known` column. Only a `spare` one is recognised, and only if it has no rival;
+    failing that, the date is a `day` that is known by its place.
 
     Where the facts `are_stored` in a result already, no message speaks of an option.
     """
     facts = []
     for column, name, pattern in ((CUSTOMER, options.customer, words.CUSTOMER), (DATE, options.date, words.DAY)):
         alike = [field for field in spare if words.means(pattern, field.name)]
+        alike = [day] if column == DATE and day and len(alike) != 1 else alike
         option = f"The result keeps each basket's {column}" if are_stored else f"--{column}"
         if name:
             facts.append(Fact(column, option, find(known, name, option), True))

@@ -8,7 +8,7 @@ from basketsql.errors import InputError
 from basketsql.sources.fields import Field, Rows, value
 from basketsql.sources.layout import vocabulary as words
 from basketsql.sources.notes import private, told
-from basketsql.sqltext import Name, Table, all_of, any_of, commas, phrase, query, row_count
+from basketsql.sqltext import Name, Query, Table, all_of, any_of, commas, phrase, query, row_count
 from basketsql.words import typed
 
 _DAMAGED = r"\d([.,]\d{1,5})?E\+[1-9]\d|#(N/A|REF!|DIV/0!|VALUE!|NAME\?|NUM!|NULL!|SPILL!|CALC!)"
@@ -57,6 +57,10 @@ def check_spread(
     if how and spread > (PAST_MIDNIGHT * total if is_day else 0):
         raise InputError(f"{told(finding)}; if not, add {typed('--basket', *names)}.")
     return f"{finding}."
+
+
+def repeated_key(rows: Rows, keys: Sequence[Field]) -> Query:
+    return query("load/key_spread:repeated", source=rows.relation, keys=commas(key.key() for key in keys))
 
 
 def check_intact(steps: Steps, table: Table, column: str, field: Field, role: str) -> None:

@@ -9,7 +9,7 @@ from basketsql.engines.steps import Steps
 from basketsql.errors import InputError
 from basketsql.sources.expressions import UserSql
 from basketsql.sources.facts import Fact
-from basketsql.sources.fields import Field
+from basketsql.sources.fields import Field, value
 from basketsql.sources.notes import Notes
 from basketsql.sqltext import Name, Query, Relation, Table, aliased, any_of, commas, phrase, query
 from basketsql.store.dataset import Dataset
@@ -67,6 +67,9 @@ class Shape:
     """Each one's field gives its value, ready to be stored."""
 
     quantity: object = None
+    """0 on a line that `is_void`."""
+
+    is_void: object = None
     export: object = None
     """The number of the line's export, where there are several."""
 
@@ -126,10 +129,13 @@ class Lines:
 def shape_lines(source: Relation, shape: Shape) -> Query:
     """Every line with a verdict: used, or why not."""
     columns = [aliased(key.key(), name) for key, name in zip(shape.keys, shape.key_columns, strict=True)]
+    worth = None if shape.value is None else phrase("CAST($value AS DOUBLE)", value=shape.value)
+    if worth and shape.is_void is not None:
+        worth = value("unless_void", is_void=shape.is_void, quantity=shape.quantity, value=worth)
     optional = {
         "spelling": shape.item.spelling(),
         "label": shape.label.text() if shape.label else None,
-        "value": None if shape.value is None else phrase("CAST($value AS DOUBLE)", value=shape.value),
+        "value": worth,
         "line": shape.line,
         "quantity": shape.quantity,
         "export": shape.export,
@@ -152,9 +158,9 @@ def tally_of(shaped: Relation, shape: Shape) -> Query:
     """The lines of each verdict, spelling and label: all that the dictionary and the accounting need."""
     groups = [Name(name) for name in shape.tallied_by]
 
-    def bought(value: object) -> object:
-        unless_returned = phrase("CASE WHEN quantity <= 0 THEN NULL ELSE $value END", value=value)
-        return value if shape.quantity is None else unless_returned
+    def bought(column: object) -> object:
+        unless_returned = phrase("CASE WHEN quantity <= 0 THEN NULL ELSE $value END", value=column)
+        return column if shape.quantity is None else unless_returned
 
     lows = [aliased(fact.lowest(bought(Name(fact.column))), f"{fact.column}_low") for fact in shape.facts_kept]
     highs = [aliased(fact.highest(bought(Name(fact.column))), f"{fact.column}_high") for fact in shape.facts_kept]

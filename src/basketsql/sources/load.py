@@ -63,7 +63,7 @@ def reading(
         cleanup.callback(shutil.rmtree, local.engine.folder / "sources", ignore_errors=True)
         parts = _parts(site, sources, options, notes, cleanup)
         lookups = open_lookups(local, options, notes, cleanup)
-        selection = Selection(site, parts, lookups, options, notes, facts, sources.earlier)
+        selection = Selection(site, parts, lookups, options, notes, facts, sources)
         with there.leaving() as needed:
             relation, shape = selection.read()
             cleanup.enter_context(_blaming_typed_sql(site, shape))

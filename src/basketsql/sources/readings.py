@@ -105,7 +105,7 @@ class Readings:
         return replace(typed, columns=columns, types=dict(zip(columns, types, strict=False)))
 
     def date(self, column: Field) -> object:
-        if not (column.is_text or column.is_integer or column.type.startswith(("DATE", "TIMESTAMP"))):
+        if not (column.is_text or column.is_number or column.type.startswith(("DATE", "TIMESTAMP"))):
             raise Unreadable(f"the column {column.name!r} is a {column.type}, which is no date.")
         return phrase("CAST($date AS TIMESTAMP)", date=self.read(column, "date"))
 
@@ -126,6 +126,13 @@ class Readings:
         verdicts = sorted(self._verdicts(readings, "number"), key=lambda each: (each.failed, each.reading != usual))
         return self._read_as(readings, column, verdicts[0].reading if verdicts else ".")
 
+    def flag(self, column: Field) -> object:
+        """None if the column holds something else, such as the time or the reason of a void."""
+        try:
+            return phrase("CAST($flag AS BOOLEAN)", flag=self.read(column, "flag"))
+        except Unreadable:
+            return None
+
     def read(self, column: Field, use: str) -> object:
         if (column.name, use) not in self._read:
             self._read[column.name, use] = self._column(column, use)
@@ -134,7 +141,7 @@ class Readings:
     def _column(self, column: Field, use: str) -> object:
         if "TIME ZONE" in column.type:
             self.notes.append(f"The times in {column.name} are read in UTC.")
-        if not column.is_text and not (use == "date" and column.is_integer):
+        if not column.is_text and not (use == "date" and column.is_number):
             return column.text() if use == "text" and column.is_number else column.comparable()
         if use != "text" and not (use == "any" and column in self.codes):
             texts = self._texts(column)

@@ -13,7 +13,7 @@ def without_returns(selection: Selection, lines: Lines) -> tuple[Lines, Dictiona
     """The lines that were not returned, and their items."""
     site, shape = selection.site, lines.shape
     spellings = Spellings(site.local, lines.tally, shape, selection.options.item_case, selection.notes)
-    if selection.quantity:
+    if shape.quantity is not None:
         netted = query(
             "load/returns",
             shaped=lines.rows,
@@ -23,7 +23,7 @@ def without_returns(selection: Selection, lines: Lines) -> tuple[Lines, Dictiona
             same_basket=same(shape.key_columns, "lines", "doubted"),
         )
         lines = replace(lines, returned=site.steps.make(netted))
-    if selection.quantity and lines.returned and lines.returned.rows:
+    if lines.returned and lines.returned.rows:
         is_returned = joined_on((*shape.key_columns, "spelling"), lines.returned)
         lines = replace(
             lines,
@@ -31,7 +31,6 @@ def without_returns(selection: Selection, lines: Lines) -> tuple[Lines, Dictiona
             verdicts=[*lines.verdicts, (0, -lines.returned.rows), (RETURNED, lines.returned.rows)],
             gone=[*lines.gone, site.bring(query("load/shaped:by_spelling", lines=lines.returned))],
         )
-        selection.notes.append(
-            f"Returns and voids were dropped, by {selection.quantity.name}; --returns keep counts them as bought."
-        )
+        by = " and ".join(field.name for field in (selection.quantity, selection.void) if field)
+        selection.notes.append(f"Returns and voids were dropped, by {by}; --returns keep counts them as bought.")
     return lines, spellings.dictionary(lines.gone)

@@ -2,27 +2,29 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cache
 from pathlib import Path
 
 from basketsql.engines.site import Site
+from basketsql.engines.workspace import FRAME
 from basketsql.errors import InputError, UsageError
 from basketsql.options.reading import SourceOptions
-from basketsql.sources.earlier import Earlier
+from basketsql.sources.continuation import filled_down
 from basketsql.sources.expressions import UserSql
 from basketsql.sources.facts import UNSETTLED, Fact, choose_facts, quantity_column
-from basketsql.sources.fields import Field, Rows, find, matching
-from basketsql.sources.keys import check_spread, places
+from basketsql.sources.fields import Field, Rows, find, matching, value
+from basketsql.sources.keys import check_spread, places, repeated_key
 from basketsql.sources.layout import vocabulary as words
-from basketsql.sources.layout.recognise import LIST_LITERAL, Plan, recognise
+from basketsql.sources.layout.planning import Layout
+from basketsql.sources.layout.recognise import LIST_LITERAL
 from basketsql.sources.lines import Shape
+from basketsql.sources.locate import Sources
 from basketsql.sources.lookup import Lookup
 from basketsql.sources.notes import Notes
-from basketsql.sources.parts import EXPORT, SOURCE_FILE, Part, constant_fields, sample
+from basketsql.sources.parts import EXPORT, SOURCE_FILE, Part, constant_fields
 from basketsql.sources.readings import QUOTING_HINT, Readings, Unreadable
 from basketsql.sources.staging import Staging
 from basketsql.sources.wide import ITEM, Wide
-from basketsql.sqltext import Name, Relation, any_of, phrase
+from basketsql.sqltext import Name, Relation, Table, any_of, phrase
 from basketsql.store.dataset import CUSTOMER, DATE
 
 ROW_NUMBER = Field("", "BIGINT", Name("line"))
@@ -36,9 +38,10 @@ class Selection:
     options: SourceOptions
     notes: Notes
     recognises_facts: bool
-    earlier: Earlier | None
+    sources: Sources
 
     def __post_init__(self) -> None:
+        self.earlier = self.sources.earlier
         self.is_key_named = bool(self.options.basket)
         self.conventions: dict[str, str] = {}
         if self.earlier:
@@ -50,14 +53,20 @@ class Selection:
         for lookup in self.lookups:
             self.columns_of[lookup.prefix] = lookup.fields([*self.fields, *self.looked_up])
             self.looked_up += self.columns_of[lookup.prefix]
-        self.item_is_looked_up = bool(self.options.item and matching(self.looked_up, self.options.item))
-        self.item_is_looked_up &= not matching(self.fields, self.options.item or "")
-        self.plan = self._plan()
+        layout = Layout(self.site.steps, self.parts, self.fields, self.lookups, self.looked_up, self.options)
+        self.plan, self.item_is_looked_up = layout.plan(self.sources.files), layout.item_is_looked_up
         self.wide = None if self.plan.layout == "long" else Wide(self.plan, self.parts)
         known, spare = [*self.fields, *self.looked_up], self._spare()
-        self.facts = choose_facts(known, spare if self.recognises_facts else [], self.options, bool(self.earlier))
+        self.facts = choose_facts(
+            known,
+            spare if self.recognises_facts else [],
+            self.options,
+            bool(self.earlier),
+            layout.day(self.plan) if self.recognises_facts else None,
+        )
         self.quantity = None if self.wide else quantity_column(known, spare, self.options)
-        self.optional = spare
+        self.void = None if self.wide else self._void_flag()
+        self.optional = [*spare, *filter(None, [self.void])]
         self._refuse_idle_options()
 
     def read(self) -> tuple[Relation, Shape]:
@@ -69,7 +78,7 @@ class Selection:
         own += [EXPORT] if len({part.number for part in self.parts}) > 1 else []
         required = [*plan.keys, *self._named_by_user(), *(fact.field for fact in self.facts if fact.is_named)]
         optional = [field for field in self.optional if field not in required]
-        staging = Staging(self.site.steps, self.notes, len(plan.keys), optional)
+        staging = Staging(self.site.steps, self.notes, len(plan.keys), optional, self._ids())
         rows = staging.read(self.parts, _unique(own), pack=self.wide.pack if self.wide else None)
         keys = list(rows.fields[: len(plan.keys)])
         if self.wide:
@@ -77,8 +86,11 @@ class Selection:
             rows = replace(rows, fields=[*rows.fields, *(replace(item, name=name) for name in self._entry_names())])
         else:
             item = rows.fields[len(keys)]
+            rows = self._filled_down(rows, keys, item)
+            if plan.doubt and not self.site.steps.fetch(repeated_key(rows, keys)):
+                raise InputError(plan.doubt)
         for lookup in self.lookups:
-            on = (matching(rows.fields, lookup.on) or [item])[0]
+            on = [(matching(rows.fields, name) or [item])[0] for name in lookup.on]
             wanted = _unique([field for field in named if field in self.columns_of[lookup.prefix]])
             rows = lookup.join(Staging(self.site.steps, Notes()), rows, on, wanted, options.item_case, self.notes)
         item = find(rows.fields, options.item or "", "--item") if self.item_is_looked_up else item
@@ -124,6 +136,36 @@ class Selection:
             said.append("no header")
         return ", ".join(said)
 
+    def _ids(self) -> list[Field]:
+        """In a compound key, NA may be a region."""
+        if "" in self.options.null:
+            return []
+        keys, kinds = self.plan.keys, (words.KEY, words.OWNER, words.DAY)
+        ids = [key for key in keys if len(keys) == 1 or any(words.means(kind, key.name) for kind in kinds)]
+        return ids + [fact.field for fact in self.facts if fact.column == CUSTOMER]
+
+    def _filled_down(self, rows: Rows, keys: list[Field], item: Field) -> Rows:
+        """Only text, a sheet and a frame have a line above."""
+        first = self.parts[0]
+        if self.site.steps is not self.site.local or (first.headings is None and first.reader != Table(FRAME)):
+            return rows
+        of_orders = [
+            f for f in rows.fields if any(not fact.is_kept and fact.field.name == f.name for fact in self.facts)
+        ]
+        if not of_orders and any(words.means(words.VISITOR, field.name) for field in self.fields):
+            return rows
+        names = [name for name, _ in UserSql(self.options.value, "--value").uses] if self.options.value else []
+        names += [field.name for field in (self.quantity, self.void) if field]
+        of_lines = [field for name in names for field in matching(rows.fields, name)]
+        return filled_down(self.site.steps, rows, keys, item, of_orders, of_lines, self.notes)
+
+    def _void_flag(self) -> Field | None:
+        """One that the user's own filter or value speaks of is theirs to deal with."""
+        flags = [field for field in self.fields if words.means(words.VOID, field.name) and not field.is_nested]
+        if len(flags) != 1 or self.options.returns == "keep" or flags[0] in self._named_by_user():
+            return None
+        return flags[0] if flags[0].is_text or flags[0].is_integer or flags[0].type == "BOOLEAN" else None
+
     def _check_key(self, rows: Rows, shape: Shape, place: Field) -> None:
         """Where the place is stored, a key that recurs in another export is judged with the overlaps."""
         is_stored = any(fact.field.name == place.name for fact in shape.facts)
@@ -137,32 +179,6 @@ class Selection:
         )
         if note:
             self.notes.append(note)
-
-    def _plan(self) -> Plan:
-        first, options = self.parts[0], self.options
-        if odd := next((part for part in self.parts if part.lists != first.lists), None):
-            raise InputError(f"{first.name} and {odd.name} have different layouts. Name only the files to mine.")
-        if self.item_is_looked_up:
-            on = self.lookups[0].on
-            options = replace(options, item=on if matching(self.fields, on) else None)
-        if first.lists and len(first.fields) > 1 and not options.basket and not options.ignore:
-            options = replace(options, basket=(first.fields[0].name,))
-        columns = cache(lambda: list(zip(*sample(self.site.steps, first), strict=True)))
-        place = {field: at for at, field in enumerate(first.fields)}
-
-        def values(field: Field) -> Sequence[str]:
-            return columns()[place[field]] if field in place and columns() else ()
-
-        try:
-            plan = recognise(self.fields, options, values)
-        except InputError:
-            if first.lists or columns() or len(self.parts) > 1:
-                raise
-            raise InputError(f"There are no baskets: {first.name} has no rows of data.") from None
-        for field in (*plan.keys, *([plan.item] if plan.item and not plan.item.is_list else [])):
-            if field.is_nested:
-                raise InputError(f"The column {field.name!r} is a {field.type}, so it is no key and no item.")
-        return plan
 
     def _refuse_idle_options(self) -> None:
         options, layout = self.options, self.plan.layout
@@ -187,16 +203,30 @@ class Selection:
             raise UsageError(f"In the {layout} layout, --label takes a column of a --lookup table.")
 
     def _spare(self) -> list[Field]:
-        """The columns that may be the customer, the date, the store or the quantity."""
-        candidates = self.fields if self.plan.item else self.plan.others
-        telling = (words.CUSTOMER, words.DAY, words.STORE, words.QUANTITY)
-        return [
+        """The columns that may be the customer, the date, the store or the quantity.
+
+        A table that is joined on the key has the first three, unless the lines do.
+        """
+        plan = self.plan
+        candidates = [
             field
-            for field in candidates
-            if any(words.means(pattern, field.name) for pattern in telling)
-            and not (field is self.plan.item or field.is_nested or matching([field], self.options.label or SOURCE_FILE))
+            for field in (self.fields if plan.item else plan.others)
+            if not (field is plan.item or field.is_nested or matching([field], self.options.label or SOURCE_FILE))
             and all(len(matching(part.fields, field.name)) <= 1 for part in self.parts)
         ]
+        of_orders = [
+            field
+            for lookup in self.lookups
+            if plan.keys and all(any(matching([key], name) for name in lookup.on) for key in plan.keys)
+            for field in self.columns_of[lookup.prefix]
+        ]
+        spare = [field for field in candidates if words.means(words.QUANTITY, field.name)]
+        for kind in (words.CUSTOMER, words.DAY, words.STORE):
+            own, theirs = (
+                [field for field in each if words.means(kind, field.name)] for each in (candidates, of_orders)
+            )
+            spare += own or theirs
+        return spare
 
     def _entry_names(self) -> list[str]:
         """Where a row holds many items, `item` stands for each, and so does the name of their column."""
@@ -211,7 +241,7 @@ class Selection:
 
     def _named(self) -> list[Field]:
         """The columns that are needed besides the key and the item, in the source or a lookup table."""
-        return [*(fact.field for fact in self.facts), *filter(None, [self.quantity]), *self._named_by_user()]
+        return [*(fact.field for fact in self.facts), *filter(None, [self.quantity, self.void]), *self._named_by_user()]
 
     def _named_by_user(self) -> list[Field]:
         names = [(name, option) for option, typed in self._typed().items() for name, _ in typed.uses]
@@ -221,8 +251,10 @@ class Selection:
         known, found = list(self.fields), []
         for lookup in self.lookups:
             # Where a row holds many items, they have no column, and any name will do for them.
-            if matching(known, lookup.on) or not self.wide or lookup is not self.lookups[0]:
-                found += [find(known, lookup.on, "--on")] * (lookup.on.lower() not in entries)
+            for name in lookup.on:
+                is_entry = self.wide and lookup is self.lookups[0] and not matching(known, name)
+                if not (is_entry or name.lower() in entries):
+                    found.append(find(known, name, "--on"))
             known += self.columns_of[lookup.prefix]
         return found + [
             find(known, name, option, QUOTING_HINT if option in self._typed() else "")
@@ -257,7 +289,10 @@ class Selection:
             quantity=readings.quantity(find(rows.fields, self.quantity.name, "")) if self.quantity else None,
             export=next((field.sql for field in rows.fields if field.name == EXPORT.name), None),
         )
-        return readings.rows, shape
+        is_void = readings.flag(find(rows.fields, self.void.name, "")) if self.void else None
+        if is_void is None:
+            self.void = None
+        return readings.rows, replace(shape, is_void=is_void, quantity=_with_voids(shape.quantity, is_void))
 
     def _read_fact(self, fact: Fact, readings: Readings) -> list[Fact]:
         """A recognised date that is ambiguous is kept in each of its readings, for a later export to settle."""
@@ -274,6 +309,13 @@ class Selection:
             fact.give_up(str(error), self.notes)
             dates = {UNSETTLED + order: date for order, date in readings.possible_dates(column, error).items()}
         return [replace(fact, column=own, field=replace(column, sql=date)) for own, date in dates.items()]
+
+
+def _with_voids(quantity: object, is_void: object) -> object:
+    if is_void is None:
+        return quantity
+    number = phrase("CAST($quantity AS DOUBLE)", quantity=quantity)
+    return value("unless_void", is_void=is_void, quantity=number, value=number)
 
 
 def _unique(fields: Sequence[Field]) -> list[Field]:

@@ -44,6 +44,9 @@ class Staging:
     optional: Sequence[Field] = ()
     """Columns that a later part may lack."""
 
+    ids: Sequence[Field] = ()
+    """Columns in which a placeholder such as (not set) is a missing value."""
+
     def read(self, parts: list[Part], wanted: Sequence[Field], prefix: str = "c", pack: Packer | None = None) -> Rows:
         """`wanted` are columns of the first part, the key first. Where parts differ in type, they are text."""
         try:
@@ -73,7 +76,7 @@ class Staging:
         for group, columns in zip(groups, found, strict=True):
             part, relation = group[0], group[0].relation(group[1:])
             selected = [
-                aliased(column.sql if len(types[at]) == 1 else column.text(), f"{prefix}{at}")
+                aliased(self._value(wanted[at], column, len(types[at]) > 1), f"{prefix}{at}")
                 for at, column in enumerate(columns)
             ]
             if has_roles:
@@ -83,6 +86,11 @@ class Staging:
             return Rows(scans[0], fields)
         staged = self.steps.make(union_all(scans), "staged")
         return Rows(self._data_only(staged) if has_roles else staged, fields)
+
+    def _value(self, wanted: Field, column: Field, as_text: bool) -> object:
+        if wanted in self.ids and column.type == TEXT:
+            return value("unless_placeholder", value=column.sql, placeholders=commas(words.NOBODY))
+        return column.text() if as_text else column.sql
 
     def _data_only(self, staged: Table) -> Relation:
         roles = self.steps.fetch(query("load/roles:roles", staged=staged))

@@ -106,8 +106,9 @@ def item_views(dataset: Dataset, baskets: int) -> dict[str, View]:
 
 
 def basket_views(dataset: Dataset, has_times: bool) -> dict[str, View]:
-    """A fact that is a part of the key is shown once."""
-    keys = {column: name for column, name in dataset.keys.items() if name}
+    """A fact that is a part of the key is shown once: a date as a date, and not as it was spelled."""
+    date = dataset.basket_facts.get(DATE)
+    keys = {DATE if name == date else column: name for column, name in dataset.keys.items() if name}
     facts = {column: name for column, name in dataset.basket_facts.items() if name not in keys.values()}
     own = _meanings("baskets")
     names = dict(zip([*keys, *facts], _free([*keys.values(), *facts.values()], own), strict=True))

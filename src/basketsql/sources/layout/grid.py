@@ -15,6 +15,8 @@ Cells = list[str]
 TITLE_ROWS = 50
 """How far down a header is looked for."""
 MOST_SLOTS = 1000
+MOST_LEADING = 9
+"""Columns before the items on a line."""
 
 
 @dataclass(frozen=True)
@@ -24,7 +26,7 @@ class Grid:
 
     header: bool
     names: tuple[str, ...]
-    """With `lists`, the name of a first column that is no item, if there is one."""
+    """With `lists`, the names of the first columns, which are no items."""
 
     lists: bool = False
     """Each row is a list of items, of any length."""
@@ -196,6 +198,8 @@ def _are_baskets(rows: list[Cells], fimi: bool) -> bool:
     usual, count = widths.most_common(1)[0]
     if (fimi and set(widths) != {2}) or max(widths) > 2 * usual + 2:
         return True
+    if min(widths) > 1 and all(words.is_moment(row[0]) for row in rows):
+        return _are_baskets([row[1:] for row in rows], fimi) or _are_baskets([row[2:] or [""] for row in rows], fimi)
     firsts = [row[0] for row in rows]
     if _are_ids(firsts, rows) and len(set(firsts)) < len(firsts) and max(widths) <= usual + 1:
         return False  # Lines of orders.
@@ -249,14 +253,36 @@ def _table(rows: list[Cells], at: int, header: bool) -> Grid:
 
 
 def _lists(rows: list[Cells], at: int, header: bool, options: SourceOptions) -> Grid:
-    first = rows[at][0] if header else "column1"
+    """A row may begin with a date, a time and a number, or with columns that the options name."""
     body = [row for row in rows[at + header :] if any(row)]
-    firsts = [row[0] for row in body]
+    names = rows[at] if header else [f"column{number}" for number in range(1, MOST_LEADING + 1)]
+    named = {
+        plain(name)
+        for name in (*options.basket, *options.ignore, *options.keep, options.date, options.customer)
+        if name
+    }
+    leading = max((place for place, name in enumerate(names, 1) if plain(name) in named), default=0)
+    leading = leading or int(
+        bool(options.basket or options.ignore) or (header and _is_id(names[0]) and extent(names) > 1)
+    )
+    is_dated = False
+    for place in range(min(len(names), min(map(len, body), default=0))):
+        cells = [row[place] for row in body]
+        if all(map(words.is_moment, cells)):
+            is_dated = True
+        elif place >= leading and not _are_receipts([row[place:] for row in body], is_dated):
+            break
+        leading = max(leading, place + 1)
+    return Grid(at, header, tuple(names[:leading]), lists=True)
+
+
+def _are_receipts(rows: list[Cells], is_dated: bool) -> bool:
+    """Whether the rows begin with numbers that are no items. Beside a date, those may begin again."""
+    firsts = [row[0] for row in rows]
     shapes = {re.sub(r"\d+", "0", cell) for cell in firsts}
-    are_alike = len(shapes) == 1 or min(map(len, firsts), default=0) == max(map(len, firsts), default=0) > 5
-    numbered = (len(set(firsts)) == len(firsts) > 2 and are_alike and _are_ids(firsts, body)) or count_up(firsts, by=1)
-    keyed = options.basket or options.ignore or numbered or (header and _is_id(first) and extent(rows[at]) > 1)
-    return Grid(at, header, (first,) if keyed else (), lists=True)
+    are_alike = len(shapes) == 1 or min(map(len, firsts)) == max(map(len, firsts)) > 5
+    are_distinct = len(set(firsts)) == len(firsts) > 2
+    return ((are_distinct or is_dated) and are_alike and _are_ids(firsts, rows)) or count_up(firsts, by=1)
 
 
 def _named_by_user(name: str, rows: list[Cells], options: SourceOptions) -> Grid:

@@ -35,6 +35,9 @@ class Plan:
     others: tuple[Field, ...] = ()
     """Where items are spread over columns, those that hold none."""
 
+    doubt: str | None = None
+    """Why the source must be refused if no key turns out to stand on two rows."""
+
 
 def recognise(fields: Sequence[Field], options: SourceOptions, sample: Sample) -> Plan:
     given = tuple(dict.fromkeys(find(fields, name, "--basket") for name in options.basket))
@@ -56,29 +59,86 @@ def recognise(fields: Sequence[Field], options: SourceOptions, sample: Sample) -
         unlabelled = [field for field in free if field not in labels]
         items = _item_columns(unlabelled) or _item_columns(free)
         numbered = set(slots([field.name for field in free]))
-        spread = [field for field in free if field.name in numbered]
+        spread = [field for field in free if field.name in numbered] or _grouped_items(free, items, sample)
         if options.layout is None and _is_onehot(free, items, sample):
             return _wide("onehot", fields, given, free, sample)
         if options.layout != "long" and (spread or (options.layout and not items)):
             found = given or _key_columns(free)[:1]
-            cells = spread or [field for field in free if field not in found and not _is_id(field)]
+            cells = spread or [field for field in free if field not in found and not _is_of_order(field, sample)]
             if len(cells) > 1:
                 return Plan("basket", tuple(found), others=tuple(f for f in fields if f not in cells))
             items = cells
-        item = _only_item(items, free, given, options)
-        if _is_id(item) and len(free) > 2 and not options.lookup and count_up(sample(item)) and len(sample(item)) > 6:
+        item = _only_item(_plausible_items(items, sample), free, given, options)
+        if len(free) > 2 and not options.lookup and _numbers_lines(item, sample):
             others = [field.name for field in free if field is not item and field not in (given or _key_columns(free))]
             raise InputError(
                 f"{item.name!r} counts up from line to line, so it looks like a line's number and no item. "
                 f"Add --item COLUMN; the other columns are {listed(others)}."
             )
     free = [field for field in free if field is not item]
-    separator = _separator(item, given or _key_columns(free), options, sample)
+    keys = given or _plausible_keys(_key_columns(free), item, sample)
+    separator, doubt = _separator(item, keys, options, sample)
     if item.is_list or separator or options.layout == "basket":
         if options.layout == "long":
             raise UsageError(f"{item.name!r} holds whole baskets, which is --layout basket.")
         return Plan("basket", given or _row_key(free), item, separator)
-    return Plan("long", given or (_only_key(free, fields, options),), item)
+    return Plan("long", given or (_only_key(keys, free, fields, options),), item, doubt=doubt)
+
+
+def has_items(fields: Sequence[Field]) -> bool:
+    return bool(_item_columns(fields))
+
+
+def _filled(fields: Sequence[Field], sample: Sample) -> list[Field]:
+    return [field for field in fields if any(sample(field))] or list(fields)
+
+
+def _plausible_items(items: list[Field], sample: Sample) -> list[Field]:
+    """Of several columns that are named like an item, those that are not empty and don't number the lines."""
+    if len(items) < 2:
+        return items
+    filled = _filled(items, sample)
+    return [field for field in filled if not _numbers_lines(field, sample)] or filled
+
+
+def _numbers_lines(field: Field, sample: Sample) -> bool:
+    cells = sample(field)
+    return _is_id(field) and len(cells) > 6 and (count_up(cells) or count_up(cells[::-1]))
+
+
+def _plausible_keys(keys: list[Field], item: Field, sample: Sample) -> list[Field]:
+    """Likewise for the key. Where one recurs from line to line, another that never does is a line's own id."""
+    if len(keys) < 2 or means(words.ITEMS, item.name):
+        return keys
+    filled = _filled(keys, sample)
+    recurring = [key for key in filled if len(set(sample(key))) < len(sample(key))]
+    # A visit may hold several orders, and an order a single line.
+    return recurring if recurring and not any(means(words.VISITOR, key.name) for key in recurring) else filled
+
+
+def _grouped_items(free: list[Field], items: list[Field], sample: Sample) -> list[Field]:
+    """Where a row has a numbered group of columns for each of its lines, the one in each that names the item."""
+    groups: dict[str, list[Field]] = {}
+    for field in (field for field in free if words.has_digit(field.name) and not items):
+        groups.setdefault(words.plain(re.sub(r"\d+", "", field.name)), []).append(field)
+    stems = [stem for stem, columns in groups.items() if len(columns) > 1]
+    named = [stem for stem in stems if words.ITEM.fullmatch(re.sub("^(product|line|order)(?=item)", "", stem))]
+    named = [stem for stem in named if any(sample(groups[stem][0]))]
+    if len(named) > 1:
+        choices = [
+            typed("--ignore", *(f.name for other in named if other != stem for f in groups[other])) for stem in named
+        ]
+        examples = " or ".join(repr(groups[stem][0].name) for stem in named)
+        raise InputError(
+            f"A row has a group of columns for each line, whose item could be {examples}. Add {' or '.join(choices)}."
+        )
+    return groups[named[0]] if named else []
+
+
+def _is_of_order(field: Field, sample: Sample) -> bool:
+    """Among columns of items: an id, the store or a date."""
+    cells = [cell for cell in sample(field) if cell]
+    return _is_id(field) or means(words.STORE, field.name) or (bool(cells) and all(map(words.is_moment, cells)))
 
 
 def _is_id(field: Field) -> bool:
@@ -127,8 +187,7 @@ def _only_item(items: list[Field], free: list[Field], given: Sequence[Field], op
     )
 
 
-def _only_key(free: list[Field], fields: Sequence[Field], options: SourceOptions) -> Field:
-    keys = _key_columns(free)
+def _only_key(keys: Sequence[Field], free: list[Field], fields: Sequence[Field], options: SourceOptions) -> Field:
     if len(keys) == 1:
         return keys[0]
     if keys:
@@ -148,34 +207,37 @@ def _only_key(free: list[Field], fields: Sequence[Field], options: SourceOptions
     raise InputError(f"No column is clearly the basket. The columns are {listed(names)}. {advice}")
 
 
-def _separator(item: Field, keys: Sequence[Field], options: SourceOptions, sample: Sample) -> str | None:
+def _separator(
+    item: Field, keys: Sequence[Field], options: SourceOptions, sample: Sample
+) -> tuple[str | None, str | None]:
+    """What parts the items in a cell, and the plan's doubt."""
     if options.item_separator and item.is_list:
         raise UsageError(f"--item-separator does not apply to {item.name!r}, which holds lists.")
     if options.item_separator or not item.is_text or options.layout == "long":
-        return options.item_separator
+        return options.item_separator, None
     cells = [cell for cell in sample(item) if cell]
     bracketed = cells and all(
         re.fullmatch(r"""(?s)\[.*\]|(frozenset\()?\{.*\}\)?|\((['"\d].*)?\)""", cell) for cell in cells
     )
     if bracketed and (options.layout or any(re.search(r""",|^.['"]|\d +\d""", cell) for cell in cells)):
-        return LIST_LITERAL
+        return LIST_LITERAL, None
     marks = [mark for mark in ",;|\n" if any(mark in cell for cell in cells)]
     if options.layout is None:
         ids = list(zip(*map(sample, keys), strict=False))
         if len(set(ids)) < len(ids):
-            return None
+            return None, None
         if not means(words.ITEMS, item.name):
             if len(ids) > 2 and marks and 2 * sum(marks[0] in cell for cell in cells) > len(cells):
-                raise InputError(
+                return None, (
                     f"Each basket is one row, and {item.name!r} has texts like {max(cells, key=len)[:60]!r}. "
                     f"If those list its items, add {typed('--item-separator', marks[0])}; "
                     "if each is one item, add --layout long."
                 )
-            return None
+            return None, None
     if len(marks) > 1:
         choices = " or ".join(typed("--item-separator", mark) for mark in marks)
         raise InputError(f"It is unclear what separates the items in {item.name!r}. Add {choices}.")
-    return marks[0] if marks else None
+    return marks[0] if marks else None, None
 
 
 def _holds_flags(field: Field, sample: Sample) -> bool:

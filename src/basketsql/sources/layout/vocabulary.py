@@ -7,6 +7,8 @@ from functools import lru_cache
 YES = ("true", "t", "yes", "y", "x", "✓", "✔", "ja", "oui", "si", "sí", "wahr", "vrai", "verdadero")
 NO = ("false", "f", "no", "n", "nein", "non", "falsch", "faux", "falso")
 MISSING = ("", "?", "-", "–", "na", "n/a", "nan", "null", "none", "nat", "<na>", "\\n")
+NOBODY = ("(not set)", "(none)", "(null)", "(blank)", "na", "n/a", "<na>", "nan", "null", "none", "undefined", "-", "?")
+"""What stands in for a missing key or customer."""
 TOTALS = ("total", "totals", "grand total", "subtotal", "sum", "summe", "gesamt", "gesamtergebnis", "totaal")
 
 _NUMBER = "(id|no|nr|num|number|nummer|numero|key|code|ref|reference)"
@@ -39,6 +41,10 @@ CUSTOMER = re.compile(f"customer|(customer|cust|client|member|user|household|kun
 QUANTITY = re.compile(
     "(lineitem|line|item|order|sales)?(quantity|qty)(ordered|sold)?|units(sold)?|menge|anzahl|quantite|cantidad"
 )
+VOID = re.compile("(is)?(line|item)?(is)?(void|voided|cancell?ed|storno|storniert|annule|anulado)(flag|ind|line|item)?")
+VISITOR = re.compile(".*(user|visitor|client|customer|session|event).*")
+"""Every row of a log has these, whether it is of an order or not."""
+ANY_DAY = re.compile(".*(date|day|datum|fecha)")
 INDEX = re.compile(r"|index|unnamed\d+|indexlevel\d+|row(id|no|num|number)?|id|no|nr")
 STORE = re.compile(
     f"(store|shop|branch|outlet|till|register|terminal|pos|filiale|kasse|magasin|tienda)({_NUMBER}|name)?"
@@ -75,9 +81,21 @@ def is_number(cell: str) -> bool:
     return _NUMERIC.fullmatch(cell) is not None
 
 
+def is_moment(cell: str) -> bool:
+    """A date or a time of day."""
+    return _MOMENT.fullmatch(cell) is not None
+
+
+def is_time(cell: str) -> bool:
+    return re.fullmatch(_TIME, cell) is not None
+
+
 def has_digit(cell: str) -> bool:
     return any(map(str.isdigit, cell))
 
 
 _FLAGS = frozenset((*YES, *NO, *MISSING, "0", "1", "0.0", "1.0", "0,0", "1,0", "0.00", "1.00"))
 _NUMERIC = re.compile(r"[-+]?\d[\d.,]*([eE][-+]?\d+)?")
+_DATE = r"\d{1,4}([-/.])\d\d?\1\d{1,4}|\d\d?[- ][A-Za-z]{3}[- ]\d{2,4}|[A-Za-z]{3}[- ]\d\d?,?[- ]\d{2,4}"
+_TIME = r"\d\d?:\d\d[\d:.+Z-]*( ?[AaPp][Mm])?"
+_MOMENT = re.compile(f"(?:{_DATE})(?:[ T]{_TIME})?|{_TIME}")
