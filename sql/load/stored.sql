@@ -93,13 +93,16 @@ CROSS JOIN ids;
 
 -- name: merged
 -- The same baskets, where two stored items may have become one.
-SELECT baskets.* REPLACE (
-    CASE WHEN list_unique(baskets.items) < len(baskets.items) THEN list_distinct(baskets.items) ELSE baskets.items END
-        AS items,
-    coalesce(baskets.line_items, CASE WHEN list_unique(baskets.items) < len(baskets.items) THEN baskets.items END)
-        AS line_items
+WITH baskets AS (
+    SELECT baskets.*, list_unique(baskets.items) < len(baskets.items) AS has_twice FROM $baskets AS baskets
 )
-FROM $baskets AS baskets;
+
+SELECT
+    baskets.* EXCLUDE (has_twice) REPLACE (
+        CASE WHEN baskets.has_twice THEN list_distinct(baskets.items) ELSE baskets.items END AS items,
+        coalesce(baskets.line_items, CASE WHEN baskets.has_twice THEN baskets.items END) AS line_items
+    )
+FROM baskets;
 
 -- name: item_facts
 -- One row per item, with the kept columns of its new lines and the stored ones.

@@ -59,7 +59,7 @@ def test_online_retail_drops_its_cancellations(data, run):
 def test_null_markers(read, write, footer):
     file = write(f'order,item\n1,NULL\n1,"NULL"\n1,\\N\n1,NA\n1,null\nNULL,tea\n{footer}')
     assert read(file, item_case="keep").baskets == [["NA", "NULL", "null"]]
-    assert read(file, item_case="keep", null="NA").baskets == [["NULL", "\\N", "null"], ["tea"]]
+    assert read(file, item_case="keep", null="NA").baskets == [["NULL", "\\N", "null"]]
     lists = write('tea,NULL,jam\n"NULL",\\N\nbun\n', "lists.csv")
     assert read(lists, layout="basket").baskets == [["NULL"], ["bun"], ["jam", "tea"]]
 

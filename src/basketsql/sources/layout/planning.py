@@ -12,7 +12,7 @@ from basketsql.errors import InputError
 from basketsql.options.reading import SourceOptions
 from basketsql.sources.fields import Field, find, matching
 from basketsql.sources.layout import vocabulary as words
-from basketsql.sources.layout.recognise import Plan, has_items, recognise
+from basketsql.sources.layout.recognise import Plan, item_columns, recognise
 from basketsql.sources.lookup import Lookup
 from basketsql.sources.parts import Part, sample
 from basketsql.words import listed, typed
@@ -65,8 +65,8 @@ class Layout:
 
     def _refuse_two_tables(self, files: Sequence[Path]) -> None:
         """A table of orders and one of their lines are to be joined, not read one after the other."""
-        lines = next((part for part in self.parts if has_items(part.fields)), None)
-        orders = next((part for part in self.parts if not has_items(part.fields)), None)
+        lines = next((part for part in self.parts if item_columns(part.fields)), None)
+        orders = next((part for part in self.parts if not item_columns(part.fields)), None)
         if not (lines and orders):
             return
         shared = [field.name for field in lines.fields if matching(orders.fields, field.name)]
@@ -76,8 +76,9 @@ class Layout:
                 for part in (lines, orders)
             )
             raise InputError(
-                f"{lines.name} has lines with items, and {orders.name} has none, so it looks like the table of their "
-                f"orders. Give only {shlex.quote(own)}, and add {typed('--lookup', theirs)} {typed('--on', keys[0])}."
+                f"{orders.name} has no column {item_columns(lines.fields)[0].name!r}, so it may be the table of the "
+                f"orders whose lines are in {lines.name}. "
+                f"Give only {shlex.quote(own)}, and add {typed('--lookup', theirs)} {typed('--on', keys[0])}."
             )
 
     @property

@@ -57,7 +57,7 @@ def recognise(fields: Sequence[Field], options: SourceOptions, sample: Sample) -
     if item is None:
         labels = matching(fields, options.label) if options.label else []
         unlabelled = [field for field in free if field not in labels]
-        items = _item_columns(unlabelled) or _item_columns(free)
+        items = item_columns(unlabelled) or item_columns(free)
         numbered = set(slots([field.name for field in free]))
         spread = [field for field in free if field.name in numbered] or _grouped_items(free, items, sample)
         if options.layout is None and _is_onehot(free, items, sample):
@@ -83,10 +83,6 @@ def recognise(fields: Sequence[Field], options: SourceOptions, sample: Sample) -
             raise UsageError(f"{item.name!r} holds whole baskets, which is --layout basket.")
         return Plan("basket", given or _row_key(free), item, separator)
     return Plan("long", given or (_only_key(keys, free, fields, options),), item, doubt=doubt)
-
-
-def has_items(fields: Sequence[Field]) -> bool:
-    return bool(_item_columns(fields))
 
 
 def _filled(fields: Sequence[Field], sample: Sample) -> list[Field]:
@@ -152,7 +148,7 @@ def _key_columns(fields: Sequence[Field]) -> list[Field]:
     return [field for field in fields if means(words.KEY, field.name) and not field.is_nested]
 
 
-def _item_columns(fields: Sequence[Field]) -> list[Field]:
+def item_columns(fields: Sequence[Field]) -> list[Field]:
     named = [field for field in fields if means(words.ITEM, field.name) or means(words.ITEMS, field.name)]
     return named or [field for field in fields if field.is_list]
 
