@@ -20,6 +20,17 @@ from basketsql.words import counted, typed
 LONGEST_LINE = 16_000_000
 FOOTER_ROWS = 10
 ESCAPE = typed("--escape", "\\")
+REMARK = re.compile(
+    r"(?i)^(exported|generated|printed|created|report|source|note|page|total|end of|confidential|copyright)\b|©"
+    r"|\d (rows?|records?|lines?|row\(s\))|:\s*$|^[-=*\x1a]+$"
+)
+"""What a footer says."""
+_COUNTED = "(row|record|line|order|transaction|result)"
+_COUNT = re.compile(
+    rf"(?i)\d[\d,.]* {_COUNTED}(\(s\)|s? (downloaded|exported|selected|returned|found)\b)"
+    rf"|({_COUNTED} count|(number|no\.?) of {_COUNTED}s):? \d"
+)
+_BARE_COUNT = re.compile(rf"(?i)\d[\d,.]* {_COUNTED}s?|{_COUNTED}s \d[\d,.]*")
 _ONE_MARK = "\x1f"
 """Stands for a delimiter of several characters."""
 
@@ -119,15 +130,20 @@ def table_rows(name: str, found: Iterable[Record], grid: Grid, notes: Notes) -> 
     width = len(grid.names)
     may_be_short = bool(slots(list(grid.names)))
     footer: list[Record] = []
-    after_gap = False
+    after_gap = after_count = False
     for line, row in found:
         if not row:
             after_gap = True
             continue
         if len(row) > width and extent([cell.strip() for cell in row]) > width:
             raise _malformed(name, line, row, grid)
-        if len(row) < width and not may_be_short:
-            if not _is_remark(row, is_set_off=bool(footer) or after_gap):
+        is_set_off = bool(footer) or after_gap
+        is_short = len(row) < width and not may_be_short
+        if (is_short or is_set_off) and _is_count(row, is_set_off and is_short):
+            after_count = True
+            footer.append((line, row))
+        elif is_short:
+            if not (after_count or _is_remark(row, is_set_off)):
                 raise _malformed(name, line, row, grid)
             footer.append((line, row))
         elif not footer:
@@ -143,10 +159,16 @@ def write_lists(baskets: Iterable[Sequence[str | None]], target: IO[str], keep_e
     target.writelines(json.dumps(basket) + "\n" for basket in baskets if basket or keep_empty)
 
 
+def _is_count(row: Cells, may_be_bare: bool) -> bool:
+    """Such as 8,record(s) downloaded. A bare 8,records might be what is left of a line."""
+    text = " ".join(" ".join(row).split())
+    return bool(_COUNT.match(text) or (may_be_bare and _BARE_COUNT.fullmatch(text)))
+
+
 def _is_remark(row: Cells, is_set_off: bool) -> bool:
     """Such as "Exported by Ann" or "(18 rows)", and unlike a line that was cut short. Other words need a gap above."""
     is_prose = extent(row) == 1 and re.search(r"[^\W\d]{2}\W+\w", row[0]) is not None
-    return words.is_total(row[0]) or words.REMARK.search(row[0]) is not None or (is_set_off and is_prose)
+    return words.is_total(row[0]) or REMARK.search(row[0]) is not None or (is_set_off and is_prose)
 
 
 def _malformed(name: str, line: int, row: Cells, grid: Grid) -> InputError:
