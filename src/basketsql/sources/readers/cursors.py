@@ -1,4 +1,4 @@
-"""Any DB-API cursor. Its rows are copied out as text, a batch at a time."""
+"""Any DB-API cursor, or a SQLAlchemy result. Its rows are copied out as text, a batch at a time."""
 
 import csv
 from collections.abc import Mapping
@@ -17,9 +17,13 @@ BATCH = 20_000
 
 
 def cursor_part(steps: Local, name: str, cursor: Any) -> Part:
-    if not cursor.description:
-        raise InputError(f"{name} has no rows to read. Execute a query on it first.")
-    names, copy = [str(column[0]) for column in cursor.description], temporary(steps, ".csv")
+    if hasattr(cursor, "description"):
+        names = [str(column[0]) for column in cursor.description or ()]
+    else:
+        names = list(cursor.keys()) if hasattr(cursor, "keys") and getattr(cursor, "returns_rows", True) else []
+    if not names:
+        raise InputError(f"{name} has no rows to read. Execute a query on it first, and give its whole result.")
+    copy = temporary(steps, ".csv")
     with copy.open("w", encoding="utf-8", newline="") as target:
         writer = csv.writer(target)
         writer.writerow(["DuckDB takes its line ends from this first line"])
