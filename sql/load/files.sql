@@ -54,19 +54,28 @@ WHERE CASE WHEN len(cells) <> $width THEN error('CSV line has another width') EL
 SELECT *, file_index AS basketsql_file
 FROM read_parquet($files, hive_partitioning = FALSE);
 
+-- name: chunks
+-- One row per row of Parquet files that may differ in their columns, in types that suit them all.
+SELECT * FROM read_parquet($files, union_by_name = TRUE, hive_partitioning = FALSE);
+
+-- name: is_whole
+-- Whether a floating-point column holds only whole numbers, none of which it may have rounded.
+SELECT bool_and(isnan($value) OR ($value = trunc($value) AND abs($value) < $exact));
+
 -- name: json_guessed
 -- One row per record of JSON files, with the columns and types that all records suggest.
 SELECT *
 FROM read_json(
     $files, sample_size = -1, field_appearance_threshold = 0, map_inference_threshold = -1,
-    maximum_object_size = $largest, hive_partitioning = FALSE
+    maximum_object_size = $largest, compression = $compression, hive_partitioning = FALSE
 );
 
 -- name: json
 -- One row per record of JSON files, read with the given types.
 SELECT *, file_index AS basketsql_file
 FROM read_json(
-    $files, columns = $columns, records = $records, maximum_object_size = $largest, hive_partitioning = FALSE
+    $files, columns = $columns, records = $records, maximum_object_size = $largest, compression = $compression,
+    hive_partitioning = FALSE
 );
 
 -- name: json_lists

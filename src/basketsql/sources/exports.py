@@ -14,8 +14,17 @@ from basketsql.words import counted
 STORED = 0
 """The number of the export that a result's stored baskets are."""
 
-_PART = re.compile(r"(?<![a-z])part-(r-|m-)?\d+.*|\d{3,4}_part_\d+.*|(?<=^data)_\d{1,3}_\d+_\d+(\..*)?$")
+_PART = re.compile(
+    r"(?<![a-z])part-(r-|m-)?\d+.*|\d{3,4}_part_\d+.*|(?<=^data)_\d{1,3}_\d+_\d+(\..*)?$"
+    r"|((?<=\.[ctp]sv)|(?<=\.txt)|(?<=\.json)|(?<=\.parquet))[-_]?\d{3}(\.gz|\.zst)?$"
+)
 """As Spark and Hive, Redshift, and Snowflake number the files of one export."""
+
+
+def part_number(name: str) -> str | None:
+    """What tells a part from the others of its export."""
+    found = _PART.search(name)
+    return re.split(r"[. (]", found[0])[0] if found else None
 
 
 def export_numbers(files: Sequence[Path]) -> list[int]:

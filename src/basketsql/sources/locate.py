@@ -3,15 +3,19 @@
 import glob
 import hashlib
 import os
+import re
+from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from fnmatch import fnmatch
 from functools import cached_property, lru_cache
-from itertools import takewhile
+from itertools import chain, islice, takewhile
 from pathlib import Path
 from urllib.parse import unquote
 
 from basketsql.engines.postgres.address import Address, is_address
 from basketsql.errors import InputError, UsageError, nearest
+from basketsql.sources.archives import archive_of, members, opened, version
 from basketsql.sources.earlier import Earlier
 from basketsql.store.read import first_bytes, is_database
 
@@ -29,6 +33,8 @@ STANDARD_INPUT = "standard input"
 @dataclass(frozen=True, eq=False)
 class Sources:
     files: list[Path]
+    """In place of a zip, its members."""
+
     names: list[str]
     """What the result records."""
 
@@ -36,7 +42,7 @@ class Sources:
     """For the result's default name."""
 
     data: object = None
-    """A frame, a relation, a list of baskets or a server's address."""
+    """A frame, an iterator of frames, a relation, a list of baskets or a server's address."""
 
     skipped: tuple[str, ...] = ()
     """Files in a folder that are of no kind we read."""
@@ -60,17 +66,20 @@ class Sources:
 
 
 def resolve(source: object) -> Sources:
-    """Accepts paths, globs, folders, "-", a frame, an Arrow table, a DuckDB relation or a list of lists."""
+    """Accepts paths, globs, folders, "-", frames, Arrow tables, a DuckDB relation or a list of lists."""
     if isinstance(source, Sources):
         return source
     if isinstance(source, str | os.PathLike):
         return _paths([os.fspath(source)])
-    is_table = any(hasattr(source, name) for name in ("__arrow_c_stream__", "collect_schema", "columns", "fetchmany"))
-    if is_table and not hasattr(type(source), "to_frame"):  # A series is a list of baskets.
+    if is_table(source):
         return Sources([], [type(source).__name__], "baskets", source)
-    if not isinstance(source, Iterable) or isinstance(source, bytes | dict) or hasattr(source, "read"):
+    if not isinstance(source, Iterable) or isinstance(source, bytes | dict) or hasattr(source, "readline"):
         raise UsageError(f"A source is a path, a frame or a list of baskets, not {type(source).__name__}.")
-    parts = list(source)
+    rest = iter(source)
+    parts = list(islice(rest, 1))
+    if parts and is_table(parts[0]):
+        return Sources([], ["series of frames"], "baskets", chain(parts, rest))
+    parts += rest
     if parts and all(isinstance(part, str | os.PathLike) for part in parts):
         return _paths([os.fspath(part) for part in parts])
     return Sources([], ["list of baskets"], "baskets", parts)
@@ -90,7 +99,8 @@ def beyond(earlier: Earlier, new: Sources) -> Sources:
 
 def extension(path: Path) -> str:
     """The extension that says what a file holds: .csv for sales.CSV.gz."""
-    return (path.with_suffix("") if path.suffix.lower() in COMPRESSIONS else path).suffix.lower()
+    suffix = (path.with_suffix("") if path.suffix.lower() in COMPRESSIONS else path).suffix.lower()
+    return re.sub(r"(?<=[a-z])[-_]?(\d{3,4}_part_\d+|\d{3})$", "", suffix)  # Redshift appends a part's number.
 
 
 def kind_by_name(path: Path) -> str | None:
@@ -107,16 +117,45 @@ def partitions(file: Path, name: str) -> dict[str, str | None]:
 
 def digest(file: Path) -> str | None:
     """A pipe can't be read again, and a database is far more than the table that was read."""
-    if not file.is_file() or is_database(file) or first_bytes(file).startswith(b"SQLite format"):
+    holder = archive_of(file)
+    if holder is None or is_database(holder) or first_bytes(holder).startswith(b"SQLite format"):
         return None
-    found = file.stat()
-    return _sha256(file, (found.st_ino, found.st_size, found.st_ctime_ns))
+    return _sha256(file, version(holder))
+
+
+def unzipped(file: Path, skipped: list[str], name: str | None = None) -> list[Path]:
+    """The exports in a zip. Any other file stands for itself, and so does a workbook, which is a zip too."""
+    if kind_by_name(file) or not (file.is_file() and os.access(file, os.R_OK)):
+        return [file]
+    if extension(file) != ".zip" and not first_bytes(file).startswith(b"PK\x03\x04"):
+        return [file]
+    inside = members(file, name)
+    if file / "[Content_Types].xml" in inside or file / "META-INF/manifest.xml" in inside:
+        return [file]
+    return _exports(file, inside, skipped, name or str(file))
+
+
+def refuse_stale(files: list[Path]) -> None:
+    """Some folders hold more than the rows of their table."""
+    for folder in {folder for file in files for folder in file.parents}:
+        _refuse_table_format(folder)
+    names = defaultdict(list)
+    for file in files:
+        names[file.parent].append(file.name)
+    for folder, inside in names.items():
+        _refuse_uncommitted(folder, inside)
 
 
 @lru_cache(maxsize=4096)
 def _sha256(file: Path, version: object) -> str:
-    with file.open("rb") as contents:
+    with opened(file) as contents:
         return hashlib.file_digest(contents, "sha256").hexdigest()
+
+
+def is_table(source: object) -> bool:
+    """A series is a list, of baskets or of items."""
+    marks = ("__arrow_c_stream__", "collect_schema", "columns", "fetchmany")
+    return any(hasattr(source, name) for name in marks) and not hasattr(type(source), "to_frame")
 
 
 def _paths(typed: list[str]) -> Sources:
@@ -134,13 +173,13 @@ def _paths(typed: list[str]) -> Sources:
     for text in typed:
         for file in _expand(text, skipped):
             files.setdefault(os.path.realpath(file), file)  # A file that is named twice is read once.
-    for folder in {folder for file in files.values() for folder in file.parents}:
-        _refuse_table_format(folder)
     # Spark writes there until a task is whole.
-    found = [file for file in files.values() if "_temporary" not in file.parts] or list(files.values())
+    named = [file for file in files.values() if "_temporary" not in file.parts] or list(files.values())
+    found = [export for file in named for export in unzipped(file, skipped)]
+    refuse_stale(found)
     first = _absolute(typed[0])
-    stem = first.name if first.is_dir() else _stem(found[0])
-    return Sources(found, [str(file) for file in found], stem or "baskets", skipped=tuple(skipped))
+    stem = first.name if first.is_dir() else _stem(named[0])
+    return Sources(found, [str(file) for file in named], stem or "baskets", skipped=tuple(skipped))
 
 
 def _expand(text: str, skipped: list[str]) -> list[Path]:
@@ -151,8 +190,14 @@ def _expand(text: str, skipped: list[str]) -> list[Path]:
         return _folder(path, skipped)
     if path.exists():
         return [path]
+    archive = archive_of(path)
+    if archive and extension(archive) == ".zip" and path in members(archive):
+        return [path]
     matches = [_absolute(match) for match in sorted(glob.glob(os.path.expanduser(text), recursive=True))]  # noqa: PTH111, PTH207
     files = [match for match in matches if match.is_file() and not _is_clutter(match.name)]
+    if any(not _is_manifest(file) for file in files):
+        skipped += [file.name for file in files if _is_manifest(file)]
+        files = [file for file in files if not _is_manifest(file)]
     files = files or [file for match in matches if match.is_dir() for file in _folder(match, skipped)]
     if not files:
         beside = [file.name for file in path.parent.iterdir()] if path.parent.is_dir() else []
@@ -163,36 +208,73 @@ def _expand(text: str, skipped: list[str]) -> list[Path]:
 def _refuse_table_format(folder: Path) -> None:
     """The files of such a table include rows that were deleted, and earlier versions of those that changed."""
     for name, marker in (("Delta", "_delta_log"), ("Hudi", ".hoodie"), ("Iceberg", "metadata/*.metadata.json")):
-        if glob.glob(marker, root_dir=folder):  # noqa: PTH207
+        if _markers(folder, marker):
             raise InputError(
                 f"{folder} is a table of {name}, whose files also hold deleted rows. Read it with a library for "
                 f"{name} and give the frame to basketsql.mine, export it, or use --engine spark --table NAME."
             )
 
 
+def _refuse_uncommitted(folder: Path, names: list[str]) -> None:
+    """Databricks marks the start and the commit of each write, and puts the write's number in its files' names."""
+    way_on = "Or read the folder in Databricks, and export it to a new one."
+    commits = _markers(folder, "_committed_*")
+    for start in _markers(folder, "_started_*"):
+        write = start.name.removeprefix("_started_")
+        is_read = any(f"tid-{write}-" in name or "tid-" not in name for name in names)
+        if is_read and folder / f"_committed_{write}" not in commits:
+            raise InputError(
+                f"{folder} holds a write that Databricks started and never committed, so it may be incomplete. "
+                f"If the job has ended, move away {start.name} and the files with tid-{write} in their names. {way_on}"
+            )
+    for commit in commits:
+        with opened(commit) as contents:
+            removed = b"".join(re.findall(rb'"removed"\s*:\s*\[(.*?)\]', contents.read(), re.DOTALL))
+        if stale := [name for name in names if os.fsencode(f'"{name}"') in removed]:
+            raise InputError(
+                f"{folder} still holds files that Databricks has replaced, such as {stale[0]}. "
+                f'Move away those that {commit.name} lists as "removed". {way_on}'
+            )
+
+
+def _markers(folder: Path, pattern: str) -> list[Path]:
+    archive = archive_of(folder)
+    if archive is None:
+        return [folder / name for name in glob.glob(pattern, root_dir=folder)]  # noqa: PTH207
+    whole = f"{glob.escape(str(folder))}/{pattern}"
+    return [file for file in members(archive) if fnmatch(str(file), whole) or fnmatch(str(file.parent), whole)]
+
+
 def _folder(folder: Path, skipped: list[str]) -> list[Path]:
     _refuse_table_format(folder)
-    inside = [
-        file
-        for file in sorted(folder.rglob("*"))
-        if file.is_file() and not any(map(_is_clutter, file.relative_to(folder).parts))
-    ]
+    return _exports(folder, filter(Path.is_file, folder.rglob("*")), skipped, f"The folder {folder}")
+
+
+def _exports(folder: Path, contents: Iterable[Path], skipped: list[str], name: str) -> list[Path]:
+    inside = [file for file in sorted(contents) if not any(map(_is_clutter, file.relative_to(folder).parts))]
     files = [file for file in inside if _is_data(file)]
     # Redshift, Athena and Hive write numbered parts with no extension.
-    files = files or [file for file in inside if not extension(file) and any(map(str.isdigit, file.name))]
+    numbered = [file for file in inside if not extension(file) and any(map(str.isdigit, file.name))]
+    files = files or [file for file in numbered if not _is_manifest(file)]
     if not files:
-        raise InputError(f"The folder {folder} holds no CSV, Parquet, JSON or Excel file.")
+        raise InputError(f"{name} holds no CSV, Parquet, JSON or Excel file.")
     skipped += [file.name for file in sorted(set(inside) - set(files))]
     return files
 
 
 def _is_data(file: Path) -> bool:
-    return kind_by_name(file) is not None and _stem(file).lower() not in ("readme", "license", "licence")
+    is_readable = kind_by_name(file) is not None or extension(file) == ".zip"
+    return is_readable and _stem(file).lower() not in ("readme", "license", "licence")
+
+
+def _is_manifest(file: Path) -> bool:
+    """Redshift's list of the parts that it wrote."""
+    return file.name.endswith("manifest")
 
 
 def _is_clutter(name: str) -> bool:
     """Hidden files, Office's lock files, Spark's markers and our own results."""
-    markers = ("_SUCCESS", "_metadata", "_common_metadata", "_temporary", "__MACOSX")
+    markers = ("_SUCCESS", "_metadata", "_common_metadata", "_temporary", "_started_", "_committed_", "__MACOSX")
     return name.startswith((".", "~$", *markers)) or ".rules.duckdb" in name
 
 

@@ -32,7 +32,16 @@ def parse_typed(text: str, option: str) -> exp.Expr:
         raise UsageError(f"{option} is not valid SQL: {text}") from error
     if len(trees) != 1 or not isinstance(trees[0], exp.Condition | exp.Query):
         raise UsageError(f"{option} takes one SQL expression or query, not: {text}")
-    return trees[0]
+    return trees[0].transform(_long_name, copy=False)
+
+
+def _long_name(node: exp.Expr) -> exp.Expr:
+    """A field deep in a record is one column, where sqlglot takes at most four parts for a column's name."""
+    if isinstance(node, exp.Dot) and not node.find_ancestor(exp.Select):
+        pieces = list(node.walk(bfs=False))
+        if all(isinstance(piece, exp.Dot | exp.Column | exp.Identifier) for piece in pieces):
+            return exp.column(".".join(part.name for part in node.parts), quoted=True)
+    return node
 
 
 def with_columns(tree: exp.Expr, columns: Mapping[Use, str], types: Mapping[Use, str]) -> exp.Expr:

@@ -1,7 +1,10 @@
 """Python's sources: frames, Arrow tables and streams, relations of another connection, and lists of baskets."""
 
+import glob
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
+from itertools import chain, islice
 from typing import Any
 
 import duckdb
@@ -10,19 +13,25 @@ from basketsql.engines.duckdb import translated_errors
 from basketsql.engines.steps import Local
 from basketsql.engines.workspace import FRAME
 from basketsql.errors import InputError
-from basketsql.sources.fields import Field
+from basketsql.sources.fields import TEXT, Field, value
+from basketsql.sources.locate import is_table
 from basketsql.sources.parts import Part, describe
 from basketsql.sources.readers.cursors import cursor_part
 from basketsql.sources.readers.plaintext import temporary
 from basketsql.sources.readers.sheets import cell_text
 from basketsql.sources.readers.structured import parquet_part
 from basketsql.sources.readers.tidy import write_lists
-from basketsql.sqltext import Name, Table, query, render
+from basketsql.sqltext import Name, Table, aliased, expression, phrase, query, render, select
+
+MOST_FIELDS = 200
+"""Dictionaries with more keys than this among them are no records."""
 
 
 def frame_part(steps: Local, name: str, data: Any) -> Part:
     if isinstance(data, list):
         return _baskets(steps, name, data)
+    if isinstance(data, chain):
+        return _chunks(steps, name, data)
     if isinstance(data, duckdb.DuckDBPyRelation):  # It can run only on its own connection.
         copy = temporary(steps, ".parquet")
         with translated_errors():
@@ -50,6 +59,46 @@ def frame_part(steps: Local, name: str, data: Any) -> Part:
     if names:  # DuckDB would rename one of Tea and tea.
         fields = [replace(field, name=own.strip()) for field, own in zip(fields, names, strict=True)]
     return Part(name, Table(FRAME), fields)
+
+
+def _chunks(steps: Local, name: str, chunks: Iterable[Any]) -> Part:
+    """Frames as one table, matched by column name. Each goes to a file before the next is fetched."""
+    columns: dict[tuple[str, int], str] = {}
+    files = []
+    for number, chunk in enumerate(chunks, 1):
+        if not is_table(chunk):
+            raise InputError(f"Part {number} of the source is {chunk!r:.60}, where a frame is expected.")
+        part = frame_part(steps, name, chunk)
+        seen, selected = Counter[str](), [aliased(number, "chunk")]
+        for field, sql in zip(part.fields, _telling(steps, part), strict=True):
+            seen[field.name] += 1
+            column = columns.setdefault((field.name, seen[field.name]), f"column{len(columns)}")
+            if sql is not None:
+                selected.append(aliased(sql, column))
+        copy = temporary(steps, ".parquet")
+        steps.engine.fetch(f"COPY ({steps.render(select(part.relation(), selected))}) TO {render(str(copy))}")
+        files.append(glob.escape(str(copy)))
+    reader = query("load/files:chunks", files=files)
+    found = {field.name: field for field in describe(steps, name, reader)}
+    empty = Field("", TEXT, value("text", value=None))
+    return Part(name, reader, [replace(found.get(column, empty), name=own) for (own, _), column in columns.items()])
+
+
+def _telling(steps: Local, part: Part) -> list[object]:
+    """Each column without what gaps do to its type: None if it is empty, and integers where NaN made them floats."""
+    tests: list[object] = []
+    for field in part.fields:
+        exact = 2**24 if field.type == "FLOAT" else 10**15
+        is_whole = expression("load/files:is_whole", value=field.sql, exact=exact) if field.is_float else False
+        tests += [phrase("count($value) > 0", value=field.comparable()), is_whole]
+    row = steps.engine.fetch(steps.render(select(part.relation(), tests)))[0]
+    columns: list[object] = []
+    for field, is_filled, are_whole in zip(part.fields, row[::2], row[1::2], strict=True):
+        sql = phrase("CAST($value AS BIGINT)", value=field.comparable()) if are_whole else field.sql
+        if field.type.endswith("HUGEINT"):  # Parquet would round it.
+            sql = field.text()
+        columns.append(sql if is_filled else None)
+    return columns
 
 
 def _stream(steps: Local, name: str, data: Any) -> Part:
@@ -83,10 +132,23 @@ def _from_pandas(frame: Any) -> tuple[Any, list[str]]:
         elif isinstance(dtype, pd.PeriodDtype | pd.IntervalDtype):
             mended[name] = frame[name].map(str, na_action="ignore")
         elif dtype.kind == "O" and pd.api.types.infer_dtype(frame[name]).startswith(("mixed", "unknown")):
-            mended[name] = frame[name].map(_cell, na_action="ignore")
+            mended[name] = pd.Series(_alike(list(frame[name].map(_cell, na_action="ignore"))), frame.index, object)
     if mended:
         frame = pd.DataFrame({name: mended.get(name, column) for name, column in frame.items()})
     return frame, names
+
+
+def _alike(cells: list[Any]) -> list[Any]:
+    """Dictionaries with the same keys at every depth, since only those are records to DuckDB."""
+    if lists := [cell for cell in cells if isinstance(cell, list)]:
+        entries = iter(_alike(list(chain.from_iterable(lists))))
+        return [list(islice(entries, len(cell))) if isinstance(cell, list) else cell for cell in cells]
+    records = [cell for cell in cells if isinstance(cell, dict)]
+    keys = dict.fromkeys(chain.from_iterable(records))
+    if not 0 < len(keys) <= MOST_FIELDS:
+        return cells
+    rows = zip(*(_alike([record.get(key) for record in records]) for key in keys), strict=True)
+    return [dict(zip(keys, next(rows), strict=True)) if isinstance(cell, dict) else cell for cell in cells]
 
 
 def _is_collection(cell: object) -> bool:

@@ -1,5 +1,6 @@
 """Gets at a file's text, whatever its compression and encoding, as a file that DuckDB can read."""
 
+import codecs
 import gzip
 import io
 import re
@@ -40,6 +41,14 @@ class PlainText:
     def lines(self) -> Iterator[IO[str]]:
         with _failures(self.name), self.open() as binary:
             yield io.TextIOWrapper(binary, encoding="utf-8-sig", newline="")
+
+    def start(self) -> bytes:
+        with _failures(self.name), self.open() as binary:
+            return binary.read(200).removeprefix(codecs.BOM_UTF8)
+
+    def size(self) -> int:
+        with _failures(self.name), self.open() as binary:
+            return binary.seek(0, io.SEEK_END)
 
     def open(self) -> IO[bytes]:
         opener: Any = {"gzip": gzip.open, "zstd": zstd.open}.get(self.compression, open)

@@ -1,7 +1,7 @@
 """Sources that know their own columns: Parquet, JSON and DuckDB files."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
@@ -13,8 +13,9 @@ from basketsql.sources.expressions import UserSql
 from basketsql.sources.fields import TEXT, Field, matching, value
 from basketsql.sources.layout import vocabulary as words
 from basketsql.sources.parts import Part, describe, unreadable
+from basketsql.sources.readers.plaintext import PlainText
 from basketsql.sqltext import Name, Table, query, render, select
-from basketsql.words import listed
+from basketsql.words import listed, typed
 
 # What JSON holds as text stays text: the code 10-11-12 is no date. A number of 20 digits is no double.
 _GUESSED = re.compile(r"\b(DATE|TIME|TIMESTAMP(_NS| WITH TIME ZONE)?|UUID|DOUBLE|JSON|NULL)(?=[,)\[]|$)|\"NULL\"")
@@ -25,11 +26,12 @@ def parquet_part(steps: Local, name: str, path: Path) -> Part:
     return replace(part, fields=describe(steps, name, part.relation()))
 
 
-def json_part(steps: Local, name: str, path: Path) -> Part:
-    with path.open("rb") as file:  # A whole file may be one object, such as {"orders": [...]}.
-        is_one_object = re.match(rb'\s*\{\s*"[^"]*"\s*:\s*\[\s*\{', file.read(200)) is not None
-    largest = min(max(path.stat().st_size if is_one_object else 0, 2**24), 2**31)
-    guessed = Part(name, query("load/files:json_guessed", largest=largest), path=path)
+def json_part(text: PlainText) -> Part:
+    steps, name, path = text.steps, text.name, text.path
+    # A whole file may be one object, such as {"orders": [...]}.
+    is_one_object = re.match(rb'\s*\{\s*"[^"]*"\s*:\s*\[\s*\{', text.start()) is not None
+    largest = min(max(text.size() if is_one_object else 0, 2**24), 2**31)
+    guessed = Part(name, query("load/files:json_guessed", largest=largest, compression=text.compression), path=path)
     found = describe(steps, name, guessed.relation())
     columns = {field.sql.name: _GUESSED.sub(TEXT, field.type) for field in found if isinstance(field.sql, Name)}
     fields = [
@@ -37,7 +39,7 @@ def json_part(steps: Local, name: str, path: Path) -> Part:
         for field, kind in zip(found, columns.values(), strict=True)
     ]
     records = "false" if list(columns) == ["json"] else "true"
-    reader = query("load/files:json", columns=columns, records=records, largest=largest)
+    reader = query("load/files:json", columns=columns, records=records, largest=largest, compression=text.compression)
     return Part(name, reader, fields, path, is_slow=True)
 
 
@@ -57,33 +59,69 @@ def database_part(steps: Local, path: Path, options: SourceOptions, cleanup: Exi
 
 
 def unfolded(steps: Local, part: Part, options: SourceOptions) -> Part:
-    """Where each row holds a list of records, as an order holds its lines, a row for each record."""
-    for _ in ("the orders", "their lines"):
+    """A column for each field of a record, and a row for each record in a list such as an order's lines."""
+    part = replace(part, fields=_with_members(steps, part.fields))
+    texts = [options.item, options.label, options.customer, options.date, options.quantity, options.where]
+    asked = words.plain(str([*texts, options.value, options.basket, options.keep, options.on]))
+    for depth in range(2):  # The orders, then their lines.
         if any(_is_item(field.name, options) and not field.is_nested for field in part.fields):
             break
-        records = [field for field in part.fields if field.type.startswith("STRUCT") and field.is_list]
-        lists = [field for field in records if _holds_items(steps, field, options)]
-        if not lists and not part.nested and not any(words.means(words.KEY, f.name) for f in part.fields):
-            lists = records  # An envelope, such as {"orders": [...]}.
-        if len(lists) != 1:
+        entry = Name(f"basketsql_entry_{depth}")
+        lists = {
+            field: _members(steps, Field("", field.type[: field.type.rindex("[")], entry))
+            for field in part.fields
+            if field.type.startswith("STRUCT") and field.type.rpartition("[")[0].endswith(")") and field.is_list
+        }
+        lines = _lines(part, lists, options)
+        if lines is None:
             break
-        outer = [field for field in part.fields if field is not lists[0]]
-        entry = Name(f"basketsql_entry_{len(part.nested)}")
-        inner = [
-            Field(
-                f"{lists[0].name}.{name}" if matching(outer, name) else name,
-                kind,
-                value("element", whole=entry, part=name),
-            )
-            for name, kind in _members(steps, lists[0])
-        ]
-        part = replace(part, fields=outer + inner, nested=(*part.nested, lists[0].sql))
+        outer = [field for field in part.fields if field is not lines]
+        inner = []
+        for member in lists[lines]:
+            in_full = replace(member, name=f"{lines.name}.{member.name}")
+            is_taken = bool(matching(outer, member.name))
+            if not is_taken:
+                inner.append(member)
+            if is_taken or words.plain(in_full.name) in asked:
+                inner.append(in_full)
+        part = replace(part, fields=outer + inner, nested=(*part.nested, lines.sql))
     return part
 
 
-def _members(steps: Local, records: Field) -> list[tuple[str, str]]:
-    record = steps.engine.connection.sqltype(records.type).children[0][1]
-    return [(name, str(kind)) for name, kind in getattr(record, "children", [])]
+def _lines(part: Part, lists: dict[Field, list[Field]], options: SourceOptions) -> Field | None:
+    """The list to unfold: the one that has the item, and of several the one that is named like an order's lines."""
+    named = [field for field in lists if _is_lines(field.name.rpartition(".")[2])]
+    having = {
+        field: member
+        for field, members in lists.items()
+        for member in members
+        if _is_item(member.name, options) or (options.item and _is_item(f"{field.name}.{member.name}", options))
+    }
+    is_asked = bool(having and options.item and not options.lookup)
+    found = [field for field in named if field in having] or list(having if is_asked else named or having)
+    if not found and not part.nested and not any(words.means(words.KEY, field.name) for field in part.fields):
+        found = list(lists)  # An envelope, such as {"orders": [...]}.
+    if named or not is_asked:
+        found = [field for field in found if "." not in field.name] or found
+    if len(found) > 1 and is_asked:
+        choices = " or ".join(typed("--item", f"{field.name}.{having[field].name}") for field in found)
+        raise InputError(f"Several lists in {part.name} have a field {options.item!r}. Say which, with {choices}.")
+    return found[0] if len(found) == 1 else None
+
+
+def _with_members(steps: Local, fields: Sequence[Field]) -> list[Field]:
+    """The fields, and those inside them at any depth, under names such as ecommerce.transaction_id."""
+    found, taken = list(fields), {field.name for field in fields}
+    for record in (field for field in fields if field.type.startswith("STRUCT") and not field.is_list):
+        inner = (replace(member, name=f"{record.name}.{member.name}") for member in _members(steps, record))
+        found += [member for member in inner if member.name not in taken]
+    return found
+
+
+def _members(steps: Local, record: Field) -> list[Field]:
+    children = steps.engine.connection.sqltype(record.type).children
+    own = [Field(name, str(kind), value("element", whole=record.sql, part=name)) for name, kind in children]
+    return _with_members(steps, own)
 
 
 def _is_item(name: str, options: SourceOptions) -> bool:
@@ -92,10 +130,8 @@ def _is_item(name: str, options: SourceOptions) -> bool:
     return words.means(words.ITEM, name) and words.plain(name) != "description"
 
 
-def _holds_items(steps: Local, records: Field, options: SourceOptions) -> bool:
-    if words.means(words.ITEMS, records.name) or words.plain(records.name) in ("lines", "lineitems"):
-        return True
-    return any(_is_item(name, options) for name, _ in _members(steps, records))
+def _is_lines(name: str) -> bool:
+    return words.means(words.ITEMS, name) or words.plain(name) in ("lines", "lineitems", "orderlines")
 
 
 def _queried(steps: Local, alias: str, text: str) -> Table:
