@@ -119,8 +119,8 @@ END;
 SELECT ($whole)[$part];
 
 -- name: rest
--- A list without its first element.
-SELECT ($whole)[2:];
+-- A list from one of its elements on.
+SELECT ($whole)[($first):];
 
 -- name: of_file
 -- The value that belongs to a row's file.

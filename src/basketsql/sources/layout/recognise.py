@@ -145,7 +145,8 @@ def _is_id(field: Field) -> bool:
 def _key_columns(fields: Sequence[Field]) -> list[Field]:
     if matching(fields, "Lineitem quantity") and matching(fields, "Name"):  # Shopify's export
         return matching(fields, "Name")
-    return [field for field in fields if means(words.KEY, field.name) and not field.is_nested]
+    keys = [field for field in fields if means(words.KEY, field.name) and not field.is_nested]
+    return keys or matching(fields, "ecommerce.transaction_id")  # GA4's export
 
 
 def item_columns(fields: Sequence[Field]) -> list[Field]:

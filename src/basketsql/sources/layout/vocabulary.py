@@ -50,11 +50,6 @@ STORE = re.compile(
     f"(store|shop|branch|outlet|till|register|terminal|pos|filiale|kasse|magasin|tienda)({_NUMBER}|name)?"
     f"|(location|site|restaurant|kiosk|lane|checkout|venue|franchise|standort)({_NUMBER}|name)?"
 )
-REMARK = re.compile(
-    r"(?i)^(exported|generated|printed|created|report|source|note|page|total|end of|confidential|copyright)\b|©"
-    r"|\d (rows?|records?|lines?|row\(s\))|:\s*$|^[-=*\x1a]+$"
-)
-"""What a footer says."""
 DAY = re.compile(f"({_BASKET}|sales?|purchase|business)?(date|datetime|timestamp|day|datum|fecha)|createdat")
 
 

@@ -44,7 +44,7 @@ class DelimitedReader:
             delimiter, lines[0] = told[1], "\n"
         if lines and lines[0].startswith("```"):
             raise InputError(f"{text.name}, line 1: remove the ``` fence from around the data.")
-        refuse_foreign(text.name, lines)
+        refuse_foreign(text.name, lines, self.options.ignore)
         format = self._format(self.options.delimiter or delimiter or self._delimiter(text.name, lines, fimi))
         if is_sheet:
             format = tidy.Format(",", escape="", nulls=format.nulls)
@@ -179,5 +179,5 @@ def _list_fields(grid: Grid) -> list[Field]:
     cells = Name("cells")
     if not grid.names:
         return [Field("items", "VARCHAR[]", cells)]
-    first = Field(grid.names[0], TEXT, value("element", whole=cells, part=1))
-    return [first, Field("items", "VARCHAR[]", value("rest", whole=cells))]
+    leading = [Field(name, TEXT, value("element", whole=cells, part=at)) for at, name in enumerate(grid.names, 1)]
+    return [*leading, Field("items", "VARCHAR[]", value("rest", whole=cells, first=len(leading) + 1))]
