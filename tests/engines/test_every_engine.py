@@ -72,14 +72,14 @@ def test_keys_items_and_accounting_ignore_the_collation(mine):
 
 
 def test_where_and_label(mine):
-    good = {"price": "1,200.50", "day": "13/02/2024", "at": "9:30", "town": "ZU\u0308RICH", "units": 3, "path": "a\\b"}
+    good = {"price": "1,200.50", "day": "13/02/2024", "town": "ZU\u0308RICH", "units": 3, "path": "a\\b"}
     good |= {"weight": 1.5, "paid": True, "sent": date(2024, 2, 1)}
-    bad = {"price": "999", "day": "01/02/2024", "at": "10:30", "town": "zurich", "units": 2, "path": "ab"}
+    bad = {"price": "999", "day": "01/02/2024", "town": "zurich", "units": 2, "path": "ab"}
     bad |= {"weight": float("nan"), "paid": None, "sent": date(2023, 2, 1)}
     rows = [{**good, "basket": 1.0, "sku": 7, "name": "tea"}, {**good, "basket": 1.0, "sku": 8, "name": None}]
     rows += [{**good, name: value, "basket": 2.5, "sku": 9, "name": "jam"} for name, value in bad.items()]
     where = (
-        "price > 1000 AND day >= '2024-02-10' AND \"at\" < TIME '10:00' AND lower(town) = 'zürich' "
+        "price > 1000 AND day >= '2024-02-10' AND lower(town) = 'zürich' "
         "AND town ILIKE 'zü%' AND units / 2 > 1.2 AND path LIKE 'a\\b' AND weight > 1 AND paid AND year(sent) = 2024"
     )
     columns = {name: [row[name] for row in rows] for name in rows[0]}

@@ -50,7 +50,8 @@ class PostgresDialect(Translated):
         whole_quotient="{0} / {1}",
         days_between="{0} - {1}",
         date_parts={},
-        in_any_alphabet='{1}(({0}) COLLATE "und-x-icu") COLLATE "C"',  # Under "C", only A to Z have a case.
+        has_times=True,
+        lower='LOWER(({0}) COLLATE "und-x-icu") COLLATE "C"',  # Under "C", only A to Z have a case.
         matches="{0} ~ {1}",
         end_of_text="$",
     )

@@ -13,7 +13,7 @@ from pyspark.sql import DataFrame, SparkSession, types
 from basketsql.engines.base import Row
 from basketsql.engines.duckdb import DuckDB, translated_errors
 from basketsql.engines.spark.dialect import SPARK
-from basketsql.errors import EngineError
+from basketsql.errors import EngineError, UsageError
 from basketsql.sqltext import Dialect
 
 REQUIRED = {
@@ -81,6 +81,11 @@ class Spark(ABC):
         """What is sent is always the small side of its joins."""
         with translated_errors():
             rows = local.connection.sql(local_query).to_arrow_table()
+        if any(str(kind).startswith("time64") for kind in rows.schema.types):  # Spark 4.0 has no such type.
+            raise UsageError(
+                "--where: a column of times of day can't be compared as times on Spark. "
+                "Filter in --query instead, in the engine's own SQL."
+            )
         with spark_errors():
             self.view(self.session.createDataFrame(rows.combine_chunks()).hint("broadcast"), table)
 
@@ -132,6 +137,7 @@ def spark_errors() -> Iterator[None]:
         reason = lines[1].lstrip(": ") if is_java and len(lines) > 1 else lines[0]
         if "JAVA_GATEWAY_EXITED" in reason:
             reason = "Spark did not start. It needs Java 17 or later, on PATH or in JAVA_HOME."
+        reason = re.sub(r"(?<=://)[^\s/:]*:\S*@", "", reason)  # A URL may hold a password.
         raise EngineError(reason.split(" SQLSTATE")[0]) from error
 
 

@@ -71,7 +71,8 @@ class SparkDialect(Translated):
         whole_quotient="{0} DIV {1}",
         days_between="DATEDIFF({0}, {1})",
         date_parts={"dow": "DAYOFWEEK({0}) - 1", "isodow": "WEEKDAY({0}) + 1"},
-        in_any_alphabet="{1}({0})",
+        has_times=False,
+        lower="LOWER({0})",
         matches="{0} RLIKE {1}",
         end_of_text=r"\z",
     )
