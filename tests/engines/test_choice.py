@@ -1,10 +1,11 @@
 """What is refused before any engine starts."""
 
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 
 import pytest
 
 import basketsql
+from basketsql.engines.urls import is_url, spark_url, sqlite_url
 
 NOWHERE = "postgresql://%2Fno-such-folder/db"
 """The path of a socket that does not exist."""
@@ -43,6 +44,8 @@ def test_an_option_that_an_engine_cannot_honour_is_refused_by_name(run, engine, 
         (["--engine", NOWHERE, "--table", "t", "--scratch", "elsewhere"], "--scratch does not apply to PostgreSQL"),
         ([NOWHERE, "lines.csv"], "can't be combined"),
         (["--engine", "spark", "-"], "--engine spark reads"),
+        (["-", "--scratch", "dbfs:/Volumes/tmp"], "only with --engine spark"),
+        (["dbfs:/Volumes/sales"], "is read with --engine spark"),
         ([], "Name a source"),
     ],
 )
@@ -58,6 +61,13 @@ def test_the_folder_of_a_partition_is_no_address(source):
     Path("host=web1").mkdir()
     Path("host=web1/lines.csv").write_text("basket,item\n1,tea\n1,jam\n2,tea\n")
     assert basketsql.mine(source, basket="basket", item="item").run.baskets == 2
+
+
+def test_paths_of_windows_as_urls():
+    assert spark_url(PureWindowsPath(r"C:\my sales\5% #[1].csv")) == "file:///C:/my sales/5% #[1].csv"
+    assert sqlite_url(PureWindowsPath(r"C:\my sales\#1.db")) == "file:///C:/my%20sales/%231.db"
+    assert sqlite_url(PureWindowsPath(r"\\office\share\till.db")) == "file:////office/share/till.db"
+    assert [is_url(place) for place in ("C:/tmp", "dbfs:/Volumes/tmp", "s3a://bucket")] == [False, True, True]
 
 
 def test_an_address_in_place_of_a_result_is_not_repeated(run):

@@ -38,7 +38,7 @@ def test_itemsets_and_rules_equal_mllibs(spark, groceries):
 def test_the_session_is_left_as_it_was(spark, long, tmp_path):
     frame = spark.createDataFrame(pa.table(long(BASKETS))).cache()
     before = (spark.conf.getAll, spark.catalog.listTables())
-    assert basketsql.mine(frame, min_count=2, scratch=f"file://{tmp_path}").run.itemsets == 9
+    assert basketsql.mine(frame, min_count=2, scratch=f"file:{tmp_path}").run.itemsets == 9
     with pytest.raises(InputError, match="--where failed on Spark"):
         basketsql.mine(frame, where="CAST(item AS INT) > 0", scratch=tmp_path)
     assert (spark.conf.getAll, spark.catalog.listTables()) == before
@@ -88,10 +88,35 @@ def test_folders_name_a_column(spark, long, kind, tmp_path):
     assert oracle.stored_itemsets(result) == oracle.itemsets(BASKETS, 2)
 
 
+def touch(folder, *names):
+    for name in names:
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_text("{}")
+
+
 def test_parquet_at_a_url(spark, long, tmp_path):
-    pq.write_table(pa.table(long(BASKETS)), "lines.parquet")
-    result = basketsql.mine(f"file://{tmp_path}/lines.parquet", engine="spark", min_count=2)
+    touch(tmp_path / "lines", "_started_1", "_committed_1")
+    Path("a #5%20 [1]").mkdir()
+    pq.write_table(pa.table(long(BASKETS)), "lines/part-0-tid-1-a.parquet")
+    result = basketsql.mine(f"file:{tmp_path}/lines", engine="spark", min_count=2, scratch="a #5%20 [1]")
     assert oracle.stored_itemsets(result) == oracle.itemsets(BASKETS, 2)
+
+
+@pytest.mark.parametrize(
+    ("markers", "inside", "message"),
+    [
+        (["_delta_log/0.json"], "", "sales 5%20# is a table of Delta"),
+        (["_delta_log/0.json"], "/day=1", "is a table of Delta"),
+        ([".hoodie/hoodie.properties"], "/*/*.parquet", "is a table of Hudi"),
+        (["metadata/v1.metadata.json"], "", "is a table of Iceberg"),
+        (["day=1/_started_1", "day=1/_committed_1", "day=1/_started_2"], "", "day=1 holds .* never committed"),
+    ],
+)
+def test_a_url_with_rows_that_are_not_the_tables_is_refused(spark, tmp_path, markers, inside, message):
+    folder = tmp_path / "sales 5%20#"
+    touch(folder, "day=1/part-0-tid-1-a.parquet", "day=1/part-0-tid-2-a.parquet", *markers)
+    with pytest.raises(InputError, match=f"{message}.*--table"):
+        basketsql.mine(f"file://{folder}{inside}", engine="spark")
 
 
 @pytest.mark.parametrize(
@@ -176,7 +201,8 @@ def test_keys_of_bytes_and_times_in_nanoseconds(spark, long, key):
         assert oracle.stored_itemsets(result) == oracle.itemsets(BASKETS[:4], 2, 2)
 
 
-def test_spark_connect(connect_url, data):
+def test_spark_connect(connect_url, data, tmp_path):
+    touch(tmp_path, "delta/_delta_log/0.json", "delta/a.parquet", "half/_started_2", "half/part-0-tid-2-a.parquet")
     script = """
 import sys, basketsql, pyarrow
 from pyspark.sql import SparkSession
@@ -187,14 +213,17 @@ frame = session.createDataFrame(pyarrow.table(list(zip(*lines)), names=["basket"
 before = session.conf.getAll, session.catalog.listTables()
 basketsql.mine(frame, min_support=0.001, where="basket / 2 >= 0", output="connect.duckdb").close()
 assert (session.conf.getAll, session.catalog.listTables()) == before and frame.storageLevel.useMemory
-try:
-    basketsql.mine(sys.argv[2], engine="spark")
-except basketsql.UsageError as error:
-    print(error)
+for source in sys.argv[2:]:
+    try:
+        basketsql.mine(source, engine="spark")
+    except (basketsql.UsageError, basketsql.InputError) as error:
+        print(error)
 """
     groceries = data / "real/groceries.csv"
-    done = subprocess.run([sys.executable, "-c", script, connect_url, groceries], capture_output=True, text=True)
-    assert "does not see this machine's files" in done.stdout, done.stderr
+    sources = [groceries, f"file://{tmp_path}/delta", f"file://{tmp_path}/half"]
+    done = subprocess.run([sys.executable, "-c", script, connect_url, *sources], capture_output=True, text=True)
+    for refusal in ("does not see this machine's files", "is a table of Delta", "never committed"):
+        assert refusal in done.stdout, done.stderr
     shortlist = "SELECT antecedent, consequent, support_count, round(adjusted_lift, 6) FROM shortlist ORDER BY rank"
     with basketsql.open("connect.duckdb") as result:
         assert (result.run.itemsets, result.run.engine) == (13492, "spark")

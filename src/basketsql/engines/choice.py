@@ -7,6 +7,7 @@ from typing import Any
 from basketsql.engines.base import ABILITIES
 from basketsql.engines.postgres.address import Address, is_address
 from basketsql.engines.site import Warehouse
+from basketsql.engines.urls import is_url, spark_url
 from basketsql.errors import UsageError
 from basketsql.options.running import ProfileOptions
 from basketsql.words import flag, needs_extra
@@ -33,11 +34,13 @@ def refuse_unhonoured(options: ProfileOptions) -> None:
         raise UsageError(f"--plan tree runs on DuckDB only. On {can.title}, the plans are lists and bitmaps.")
     for option in given.keys() & can.refused.keys():
         raise UsageError(f"{flag(option)} does not apply to {can.title}. {can.refused[option]}")
+    if is_url(options.scratch) and engine_name(options) != "spark":
+        raise UsageError("--scratch takes a URL only with --engine spark. Name a folder of this machine.")
 
 
 def scratch_url(options: ProfileOptions) -> str | None:
     """Spark's scratch space, where that is no folder of this machine."""
-    return str(options.scratch) if engine_name(options) == "spark" and "://" in str(options.scratch) else None
+    return str(options.scratch) if is_url(options.scratch) else None
 
 
 def start(options: ProfileOptions, folder: Path) -> Warehouse | None:
@@ -54,5 +57,6 @@ def start(options: ProfileOptions, folder: Path) -> Warehouse | None:
 
         frame: Any = options.source
         session = frame.sparkSession if is_spark_frame(frame) else None
-        return engine_for(session, scratch_url(options) or f"file:{folder}", is_shared=bool(options.scratch))
+        scratch = scratch_url(options) or spark_url(folder.absolute())
+        return engine_for(session, scratch, is_shared=bool(options.scratch))
     return None

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from basketsql.engines.choice import engine_name, is_spark_frame
 from basketsql.engines.postgres.address import Address
+from basketsql.engines.urls import without_login
 from basketsql.errors import UsageError
 from basketsql.options.reading import SourceOptions
 from basketsql.options.running import ProfileOptions
@@ -42,8 +43,10 @@ def _named(reading: ProfileOptions) -> Sources:
     if engine == "postgres":
         raise UsageError("With --engine postgresql://..., give --table or --query in place of a source.")
     if engine == "spark" and typed and all(_is_stored(each) for each in typed):
-        names = [re.sub(r"(?<=//).*@", "", each) for each in typed]
+        names = [without_login(each) for each in typed]
         return Sources([], names, _stem(names[0].rstrip("/").rpartition("/")[2].partition(".")[0]), Stored(typed))
+    if any(_is_stored(each) and "://" not in str(each) for each in typed):
+        raise UsageError("Parquet at a URL is read with --engine spark, and not together with local files.")
     sources = resolve(source)
     if engine == "spark" and not sources.files and not is_spark_frame(sources.data):
         raise UsageError("--engine spark reads Parquet or CSV files, --table, --query or a Spark DataFrame.")
@@ -53,7 +56,7 @@ def _named(reading: ProfileOptions) -> Sources:
 
 
 def _is_stored(source: object) -> bool:
-    return isinstance(source, str) and re.match(r"(file|hdfs|viewfs|s3a?|gs|abfss?|wasbs?|dbfs)://", source) is not None
+    return isinstance(source, str) and re.match(r"(file|hdfs|viewfs|s3a?|gs|abfss?|wasbs?|dbfs):/", source) is not None
 
 
 def _relation(home: str, reading: SourceOptions, data: object) -> Sources:

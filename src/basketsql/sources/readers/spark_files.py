@@ -17,7 +17,9 @@ from basketsql.engines.site import Site
 from basketsql.engines.spark.cluster import Spark, columns_of, spark_errors, without_globs
 from basketsql.engines.spark.connect import Connect
 from basketsql.engines.spark.dialect import SPARK
+from basketsql.engines.spark.stored import refuse_stale_rows
 from basketsql.engines.steps import Local
+from basketsql.engines.urls import spark_url
 from basketsql.errors import InputError, UsageError
 from basketsql.options.reading import SourceOptions
 from basketsql.sources.locate import Sources
@@ -47,6 +49,7 @@ def spark_parts(site: Site, sources: Sources, options: SourceOptions, notes: Not
     with spark_errors():
         if not isinstance(sources.data, Stored):
             return [table_part(site.steps, name, Table(spark.view(cast(DataFrame, sources.data))))]
+        refuse_stale_rows(spark.session, sources.data.urls)
         rows = spark.session.read.parquet(*sources.data.urls, mergeSchema=True)
         return [Part(name, Table(spark.view(rows)), fields_of(columns_of(rows)))]
 
@@ -168,7 +171,7 @@ def _schema(path: Path) -> StructType:
 def _url(path: Path) -> str:
     if path.name.startswith(("_", ".")):
         raise InputError(f"Spark takes {path.name} for a hidden file, and would skip it. Rename it.")
-    return without_globs(f"file:{path.as_posix()}")
+    return without_globs(spark_url(path))
 
 
 def _file_index(rows: DataFrame, paths: Sequence[Path]) -> Column:
@@ -176,7 +179,7 @@ def _file_index(rows: DataFrame, paths: Sequence[Path]) -> Column:
     if len(paths) == 1:
         return functions.lit(0)
     urls = {unquote(urlsplit(url).path): re.sub("^file:/+", "/", url) for url in rows.inputFiles()}
-    in_order = functions.lit([urls[path.as_posix()] for path in paths])
+    in_order = functions.lit([urls[unquote(urlsplit(path.as_uri()).path)] for path in paths])
     file = functions.regexp_replace(rows.metadataColumn("_metadata")["file_path"], "^file:/+", "/")
     return functions.array_position(in_order, file) - 1
 

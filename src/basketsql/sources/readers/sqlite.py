@@ -5,6 +5,7 @@ from contextlib import closing
 from pathlib import Path
 
 from basketsql.engines.steps import Local
+from basketsql.engines.urls import sqlite_url
 from basketsql.errors import InputError
 from basketsql.options.reading import SourceOptions
 from basketsql.sources.parts import Part
@@ -17,7 +18,7 @@ TABLES = "SELECT 'main', name FROM sqlite_master WHERE type IN ('table', 'view')
 
 def sqlite_part(steps: Local, name: str, path: Path, options: SourceOptions) -> Part:
     try:
-        with closing(sqlite3.connect(f"{path.as_uri()}?mode=ro", uri=True)) as connection:
+        with closing(sqlite3.connect(f"{sqlite_url(path)}?mode=ro", uri=True)) as connection:
             connection.setlimit(sqlite3.SQLITE_LIMIT_ATTACHED, 0)
             connection.execute("PRAGMA query_only = on")
             table = options.query or render(Name(chosen_table(name, connection.execute(TABLES), options.table)[1]))
