@@ -164,6 +164,7 @@ def test_what_would_differ_is_refused_by_name(mine):
         ("CAST(x * 2 AS VARCHAR) = '5.0'", "a cast from DOUBLE to VARCHAR"),
         ("substring(item, 0, 3) = 'a'", "substring"),
         ("(x * 2) || '' = '5.0'", r"\|\| on DOUBLE"),
+        ("x || '' = '2.5'", r"\|\| on DOUBLE"),
         ("trim(item) = 'a'", "trim"),
         ("split_part(item, '', 1) = 'a'", "split_part"),
         ("date_trunc('doy', day) = day", "date_trunc"),

@@ -20,7 +20,7 @@ FRAME = "basketsql_frame"
 """The name under which a frame is visible to DuckDB while it is being loaded. It too lasts for one run."""
 
 _SPILL = f".spill-{zlib.crc32(os.fsencode(socket.gethostname())):08x}-"
-_WRITING = ".basketsql.lock."
+_WRITING = ".basketsql-lock"
 _OURS = {"lock", "locked", "result.duckdb", "spill"}
 _SECONDS_TO_LOCK = 60
 MINUTES_TO_WAIT = 60
@@ -47,7 +47,7 @@ def workspace(parent: Path | None = None) -> Iterator[Path]:
 @contextmanager
 def only_writer(file: Path, on_wait: Callable[[], None]) -> Iterator[None]:
     """Wait until no other run is making the file, and keep them waiting. The system frees a killed run's lock."""
-    path, deadline = file.with_name(f"{_WRITING}{file.name}"), time.monotonic() + 60 * MINUTES_TO_WAIT
+    path, deadline = file.with_name(f".{file.name}{_WRITING}"), time.monotonic() + 60 * MINUTES_TO_WAIT
     holder = (threading.get_ident(), path)
     while not (lock := _lock_if_free(path)):
         if holder in _HELD or time.monotonic() > deadline:
@@ -105,7 +105,7 @@ def _swept(parent: Path | None) -> Path:
             if _was_in_use(folder):
                 _lock(folder / "lock").close()
                 _remove(folder)
-    for path in parent.glob(f"{_WRITING}*"):
+    for path in parent.glob(f".*{_WRITING}"):
         with suppress(OutputError):
             if lock := _lock_if_free(path):
                 _release(path, lock)

@@ -14,6 +14,7 @@ from pathlib import Path
 from urllib.parse import unquote
 
 from basketsql.engines.postgres.address import Address, is_address
+from basketsql.engines.urls import TABLE_FORMATS
 from basketsql.errors import InputError, UsageError, nearest
 from basketsql.sources.archives import archive_of, members, opened, version
 from basketsql.sources.earlier import Earlier
@@ -207,7 +208,7 @@ def _expand(text: str, skipped: list[str]) -> list[Path]:
 
 def _refuse_table_format(folder: Path) -> None:
     """The files of such a table include rows that were deleted, and earlier versions of those that changed."""
-    for name, marker in (("Delta", "_delta_log"), ("Hudi", ".hoodie"), ("Iceberg", "metadata/*.metadata.json")):
+    for name, marker in TABLE_FORMATS.items():
         if _markers(folder, marker):
             raise InputError(
                 f"{folder} is a table of {name}, whose files also hold deleted rows. Read it with a library for "

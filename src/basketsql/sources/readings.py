@@ -91,9 +91,11 @@ class Readings:
 
     def bind(self, typed: UserSql, bare_use: str) -> UserSql:
         """`bare_use` is what the expression is used as if it is only a column."""
-        columns = {}
+        columns, fractions = {}, {}
         for name, use in typed.uses:
             column = find(self.rows.fields, name, typed.option, QUOTING_HINT)
+            if use == "text" and column.is_number and not column.is_integer:
+                fractions[name, use] = column.type  # Engines spell these differently, so they don't pass for text.
             try:
                 columns[name, use] = self.read(column, bare_use if typed.typed.strip(' "()') == name else use)
             except Unreadable as error:
@@ -102,7 +104,7 @@ class Readings:
         if columns and there is not self.steps:
             read = select(self.rows.relation, [aliased(sql, f"c{at}") for at, sql in enumerate(columns.values())])
             types = [kind for _, kind in there.engine.columns(there.render(read))]
-        return replace(typed, columns=columns, types=dict(zip(columns, types, strict=False)))
+        return replace(typed, columns=columns, types=dict(zip(columns, types, strict=False)) | fractions)
 
     def date(self, column: Field) -> object:
         if not (column.is_text or column.is_number or column.type.startswith(("DATE", "TIMESTAMP"))):
