@@ -11,7 +11,7 @@ import pytest
 
 import basketsql
 import oracle
-from basketsql.analysis.explain import candidates
+from basketsql.analyses.explain import candidates
 from basketsql.options.running import ALGORITHMS
 
 WAYS = [{"plan": plan} for plan in ("auto", "lists", "bitmaps", "tree")] + [{"algorithm": a} for a in ALGORITHMS[1:]]

@@ -30,7 +30,7 @@ FROM lines;
 WITH RECURSIVE needed AS (
     SELECT lattice.id, lattice.parent, lattice.item, lattice.size
     FROM lattice
-    WHERE lattice.id IN (SELECT wanted.id FROM $wanted AS wanted)
+    WHERE lattice.id IN (SELECT unnest($ids) FROM $wanted AS wanted)  -- noqa: AL05
     UNION
     SELECT lattice.id, lattice.parent, lattice.item, lattice.size
     FROM lattice

@@ -23,12 +23,17 @@ FROM $visits AS visits
 GROUP BY visits.baskets
 ORDER BY visits.baskets DESC;
 
--- name: is_regular
--- Whether a basket's customer has several, but not so many as a shared id. Any other basket stands for itself.
-SELECT source.customer IN (
-    SELECT visits.customer FROM $visits AS visits
-    WHERE visits.baskets > 1 AND visits.baskets < $shared
-);
+-- name: people
+-- The rows of the ids that are one customer's. A shared one has far more baskets, and each stands for itself.
+SELECT visits.customer, visits.baskets FROM $visits AS visits
+WHERE visits.baskets < $shared;
+
+-- name: regulars
+-- One row per basket of a customer who has several, in an order that is the same in every run.
+SELECT baskets.customer, baskets.items
+FROM $baskets AS baskets
+WHERE baskets.customer IN (SELECT people.customer FROM $people AS people WHERE people.baskets > 1)  -- noqa: LT02
+ORDER BY baskets.customer, baskets.key_1;
 
 -- name: customers
 -- The customers behind some baskets. One that has no `buyer` counts as one.
@@ -45,6 +50,11 @@ SELECT
 FROM $totals AS totals
 WHERE totals.id IN (SELECT wanted.id FROM $wanted AS wanted)
 GROUP BY totals.id;
+
+-- name: no_repeats
+-- No row, in the same shape.
+SELECT 0 AS id, 0 AS repeats, 0 AS pairs, 0 AS most
+WHERE FALSE;
 
 -- name: weighed
 -- One row per tested rule. `kish` is Σn² ÷ Σn, Kish's design effect, by which the evidence is divided.

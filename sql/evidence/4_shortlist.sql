@@ -46,10 +46,14 @@ FROM $rules AS r
 LEFT JOIN $evidence AS e ON e.rule_id = r.rule_id;
 
 -- name: verdict_counts
--- One row per verdict, with its rules and, of those that passed, their distinct itemsets.
-SELECT v.verdict, count(*) AS rules, count(DISTINCT v.itemset_id) FILTER (WHERE v.verdict = 'passed') AS itemsets
-FROM $verdicts AS v
+-- One row per verdict, with its number of rules.
+SELECT v.verdict, count(*) AS rules FROM $verdicts AS v
 GROUP BY v.verdict;
+
+-- name: passed
+-- The rows of the rules that pass every test.
+SELECT v.* FROM $verdicts AS v
+WHERE v.verdict = 'passed';
 
 -- name: best_of_itemset
 -- One row per itemset: the rule that stands for it. The two rules of a pair say the same, so take the more confident.

@@ -1,6 +1,6 @@
 -- What is passed on names an item, a pair or a group only if enough customers stand behind it, or if it is frequent.
 -- Frequent means in the lattice: an item that a filter kept out of it is listed nowhere, however many baskets hold it.
--- A basket's `buyer` is null where nothing says who that was. Pairs are counted in analysis/suggest.sql.
+-- A basket's `buyer` is null where nothing says who that was. Pairs are counted in analyses/recommend/pairs.sql.
 -- noqa: disable=AL03,AM04,RF01,RF02,RF03
 
 -- name: identity

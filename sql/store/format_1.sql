@@ -18,7 +18,7 @@ SELECT
     CAST(NULL AS VARCHAR) AS date_column,
     CAST([] AS VARCHAR[]) AS basket_columns,
     CAST([] AS VARCHAR[]) AS item_columns
-FROM result.run;
+FROM $run AS run;
 
 -- name: basket_items
 -- One row per basket. That format stored a row per line.

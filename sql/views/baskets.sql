@@ -1,9 +1,7 @@
 -- One row per basket, empty ones too. `columns` are the key's own columns, `size`, and then the basket's facts.
 -- noqa: disable=AL03,AL05,RF02
 SELECT
-    -- basket: The basket's key as text.
     $basket AS basket,
-    -- size: The number of distinct items in the basket.
     $columns
 FROM basket_items AS baskets;
 

@@ -31,9 +31,7 @@ climb AS (
 
 SELECT
     r.* EXCLUDE (rule_id),
-    -- improvement: confidence less the best of any rule with this consequent and a smaller antecedent, even empty.
     CAST(climb.own - climb.best_before AS DOUBLE) / pow(2, 80) AS improvement,
-    -- is_redundant: Whether improvement is not above zero, compared exactly.
     climb.own <= climb.best_before AS is_redundant,
     r.rule_id
 FROM $rules AS r

@@ -42,12 +42,10 @@ SELECT
     s.* EXCLUDE (
         n, z, hits, fewer, more, rarer, commoner, share, rest, share_low, share_high, wider, narrower, rule_id
     ),
-    -- lift_low (ratio): The lower end of a 95% interval for lift.
     CASE
         WHEN s.hits = 0 THEN s.lift
         ELSE s.lift * exp(-sqrt(s.narrower * pow(ln(s.share / s.share_low), 2) + s.wider))
     END AS lift_low,
-    -- lift_high (ratio): The upper end of a 95% interval for lift.
     CASE
         WHEN s.hits = 0 THEN s.share_high * s.n / s.commoner
         ELSE s.lift * exp(sqrt(s.narrower * pow(ln(s.share_high / s.share), 2) + s.wider))

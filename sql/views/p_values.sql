@@ -17,11 +17,8 @@ holm AS (
 
 SELECT
     r.* EXCLUDE (rule_id),
-    -- p_value (p): Fisher's exact test, one-sided: how often chance would put the sides together this much or more.
     exp(holm.log_p) AS p_value,
-    -- log10_p (ratio): The base-10 logarithm of p_value, which still tells rules apart where that is 0.
     holm.log_p / ln(10) AS log10_p,
-    -- p_adjusted (p): p_value after Holm's correction over the stored rules; not corrected for the search.
     exp(holm.log_adjusted) AS p_adjusted,
     r.rule_id
 FROM $rules AS r

@@ -8,7 +8,6 @@ WITH earned AS (
 
 SELECT
     r.* EXCLUDE (rule_id),
-    -- value (ratio): The sum of --value over the lines of the rule's items, in the baskets that hold them all.
     earned.value,
     r.rule_id
 FROM $rules AS r

@@ -9,11 +9,8 @@ WITH lines AS (
 )
 
 SELECT
-    -- basket: The basket's key as text.
     lines.basket,
-    -- item: The item's name as shown.
     item_names.item,
-    -- value: The sum of --value over the basket's lines of the item; null without --value.
     CAST(sum(lines.value) AS DOUBLE) AS value
 FROM lines
 INNER JOIN $items AS item_names ON item_names.item_id = lines.item_id

@@ -1,7 +1,7 @@
 """Exact association-rule mining in SQL."""
 
-from basketsql.analysis.evaluate import Evaluation
-from basketsql.analysis.shortlist import Shortlist
+from basketsql.analyses.evaluate import Evaluation
+from basketsql.analyses.shortlist import Shortlist
 from basketsql.api import mine, open, profile
 from basketsql.engines.steps import Step
 from basketsql.errors import BasketsqlError, BudgetError, EngineError, InputError, OutputError, UsageError

@@ -5,7 +5,7 @@ Mining counts its candidates with a cover instead, which carries each level's wo
 
 from collections.abc import Callable
 
-from basketsql.sqltext import Query, Relation, Table, query, union_all
+from basketsql.sqltext import Name, Query, Relation, Table, query, union_all
 
 Make = Callable[[Query], Table]
 """Keeps a step's rows: as a table (`Steps.make`), or as a part of one statement (`With.make`)."""
@@ -20,9 +20,9 @@ def with_values(baskets: Relation) -> Query:
     return query("count/inputs:with_values", baskets=baskets)
 
 
-def ancestors(wanted: Relation) -> Query:
-    """Itemsets to count, from their ids in the lattice."""
-    return query("count/inputs:ancestors", wanted=wanted)
+def ancestors(wanted: Relation, *columns: str) -> Query:
+    """Itemsets to count, from their ids in the lattice, which are in these columns or else in `id`."""
+    return query("count/inputs:ancestors", wanted=wanted, ids=[Name(column, "wanted") for column in columns or ["id"]])
 
 
 def hits(make: Make, held: Relation, itemsets: Table, depth: int) -> Query:

@@ -1,31 +1,47 @@
 """A result file, open for reading."""
 
-from collections.abc import Mapping, Sequence
+import weakref
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
 from types import TracebackType
-from typing import Self
+from typing import Any, Self
 
 from duckdb import DuckDBPyRelation
 
-from basketsql import beside
-from basketsql.analysis import choosing, recommend, score, typed
-from basketsql.analysis.compare import changes
-from basketsql.analysis.evaluate import Evaluation
-from basketsql.analysis.explain.candidates import candidates
-from basketsql.analysis.explain.missing import why
-from basketsql.analysis.explain.script import statements
-from basketsql.analysis.shortlist import Shortlist, shortlist_of
+from basketsql.analyses import baskets, bundles, compare, evaluate, explain, itemsets, recommend, rules, score
+from basketsql.analyses.baskets import BasketOptions
+from basketsql.analyses.bundles import BundleOptions
+from basketsql.analyses.compare import CompareOptions
+from basketsql.analyses.evaluate import EvaluateOptions, Evaluation
+from basketsql.analyses.explain.missing import why
+from basketsql.analyses.explain.options import ExplainOptions
+from basketsql.analyses.explain.script import statements
+from basketsql.analyses.itemsets import ItemsetOptions
+from basketsql.analyses.own_query import users_query
+from basketsql.analyses.recommend.options import RecommendOptions
+from basketsql.analyses.rules import RuleOptions, ShortlistOptions
+from basketsql.analyses.score import ScoreOptions
+from basketsql.analyses.shortlist import Shortlist
+from basketsql.columns import COLUMNS
 from basketsql.errors import UsageError
-from basketsql.options import asking
 from basketsql.options.kinds import Items, item_names, method
 from basketsql.options.running import ResourceOptions
 from basketsql.output.files import write_file
-from basketsql.output.publish import publish
-from basketsql.sqltext import Name, Table, select
-from basketsql.store.items import find_items
+from basketsql.publishing import PublishOptions, publish
+from basketsql.queries.context import Context
+from basketsql.queries.question import Asked, Question
+from basketsql.report import ReportOptions
+from basketsql.sqltext import Query
 from basketsql.store.read import Store
 from basketsql.store.schema import Run
+
+
+@dataclass(frozen=True)
+class Answer:
+    context: Context
+    statement: Query
 
 
 class Result:
@@ -36,122 +52,146 @@ class Result:
     """
 
     def __init__(self, file: Path, resources: ResourceOptions | None = None, temporary: bool = False) -> None:
-        self._store = Store(file, resources, temporary)
-        self.connection = self._store.engine.connection
-        self.run: Run = self._store.run
+        self.store = Store(file, resources, temporary)
+        self.connection = self.store.engine.connection
+        self.run: Run = self.store.run
         self.path = None if temporary else file
+        self._answers: dict[int, Answer] = {}
+        """By the id of their rows."""
 
-    @method(asking.RuleOptions)
-    def rules(self, options: asking.RuleOptions) -> DuckDBPyRelation:
+    @method(RuleOptions)
+    def rules(self, options: RuleOptions) -> DuckDBPyRelation:
         """The stored rules, by lift, then confidence, then support count.
 
         `where` and `sort` may use any column of `rule_measures` and `rule_tests`, and it is then listed too.
         """
-        listing = choosing.rule_listing(self._store, options)
-        return shortlist_of(listing, options).rules if options.shortlist else listing.relation(options.limit)
+        return self._ask(rules.QUESTION, options)
 
-    @method(asking.ShortlistOptions)
-    def shortlist(self, options: asking.ShortlistOptions) -> Shortlist:
+    @method(ShortlistOptions)
+    def shortlist(self, options: ShortlistOptions) -> Shortlist:
         """The rules that stand up, one for each itemset, by `adjusted_low`; and how many fell at each test.
 
         The filters choose the rules to consider, and do not ease the tests.
         """
-        return shortlist_of(choosing.rule_listing(self._store, options), options)
+        context = self.context(rules.QUESTION, options.on_note)
+        with context.until_answered():
+            statement, verdicts = rules.rows_and_verdicts(context, RuleOptions(**options.values(), shortlist=True))
+            return Shortlist(**vars(verdicts), rules=self._answer(context, statement))
 
-    @method(asking.BundleOptions)
-    def bundles(self, options: asking.BundleOptions) -> DuckDBPyRelation:
+    @method(BundleOptions)
+    def bundles(self, options: BundleOptions) -> DuckDBPyRelation:
         """The groups of items that sell together, each with its best rule, by that rule's extra baskets."""
-        return choosing.bundle_listing(self._store, options).relation(options.limit)
+        return self._ask(bundles.QUESTION, options)
 
-    @method(asking.ItemsetOptions)
-    def itemsets(self, options: asking.ItemsetOptions) -> DuckDBPyRelation:
+    @method(ItemsetOptions)
+    def itemsets(self, options: ItemsetOptions) -> DuckDBPyRelation:
         """The frequent itemsets, commonest first."""
-        return choosing.itemset_listing(self._store, options).relation(options.limit)
+        return self._ask(itemsets.QUESTION, options)
 
-    @method(asking.ScoreOptions)
-    def score(self, options: asking.ScoreOptions) -> DuckDBPyRelation:
+    @method(ScoreOptions)
+    def score(self, options: ScoreOptions) -> DuckDBPyRelation:
         """Any rule, frequent or not, and then its reverse: every measure, the 2×2 table, and the evidence."""
-        return score.scored(self._store, options)
+        return self._ask(score.QUESTION, options)
 
-    @method(asking.BasketOptions)
-    def baskets(self, options: asking.BasketOptions) -> DuckDBPyRelation:
+    @method(BasketOptions)
+    def baskets(self, options: BasketOptions) -> DuckDBPyRelation:
         """The baskets that hold all of `with_` and none of `without`, with their items and facts."""
-        return score.baskets_behind(self._store, options)
+        return self._ask(baskets.QUESTION, options)
 
-    @method(asking.RecommendOptions)
-    def recommend(self, options: asking.RecommendOptions) -> DuckDBPyRelation:
+    @method(RecommendOptions)
+    def recommend(self, options: RecommendOptions) -> DuckDBPyRelation:
         """The items that a basket lacks, ranked, each with the best rule that leads to it.
 
         By default the rules are every pair in the baskets and the longer stored rules, by a cautious confidence, and
         then the best-sellers. `sort` and `shortlist` keep to stored rules. Unknown items are reported to `on_note`,
         or else as warnings.
         """
-        rules = recommend.Recommender(self._store, options)
-        if options.each_item:
-            return self._store.relation(rules.for_each_item())
-        if options.items:
-            return rules.for_items(options.items)
-        loaded = beside.load_beside(self._store, options.baskets, options)
-        return rules.for_baskets(loaded.dataset, loaded.chosen, loaded.notes.told(), loaded.accounting.dropped)
+        return self._ask(recommend.QUESTION, options)
 
-    @method(asking.CompareOptions)
-    def compare(self, options: asking.CompareOptions) -> DuckDBPyRelation:
+    @method(CompareOptions)
+    def compare(self, options: CompareOptions) -> DuckDBPyRelation:
         """The pairs whose strength differs between sets of baskets, surest first.
 
         How many were compared, and how many could not be, is reported to `on_note`.
         """
-        return changes(self._store, options).relation(options.limit)
+        return self._ask(compare.QUESTION, options)
 
-    @method(asking.EvaluateOptions)
-    def evaluate(self, options: asking.EvaluateOptions) -> Evaluation:
+    @method(EvaluateOptions)
+    def evaluate(self, options: EvaluateOptions) -> Evaluation:
         """Mine the earlier baskets with this result's settings, and try the outcome on the later ones."""
-        return beside.evaluate(self._store, options)
+        with self.context(evaluate.QUESTION) as context:
+            return evaluate.evaluation(context, options)
 
     def sql(self, text: str, parameters: Sequence[object] | Mapping[str, object] | None = None) -> DuckDBPyRelation:
         """The rows of one query over the result's relations. Anything that would write is refused.
 
         `parameters` are the values of its `?` marks in order, or of its `$names`.
         """
-        return typed.users_query(self._store, text, parameters)
+        return users_query(self.store, text, parameters)
 
-    @method(asking.ExplainOptions)
-    def explain(self, options: asking.ExplainOptions) -> DuckDBPyRelation | str:
+    @method(ExplainOptions)
+    def explain(self, options: ExplainOptions) -> DuckDBPyRelation | str:
         """The work at each level, or a level's candidates. The statements, and why an itemset is there, are text."""
         if options.sql:
-            return statements(self._store, options.level)
-        if options.level:
-            return candidates(self._store, options.level, options.with_, options.limit)
-        if options.with_:
-            return why(self._store, options.with_)
-        return self._store.relation(select(Table("levels"), order=Name("size")))
+            return statements(Context(self.store), options.level)
+        if options.with_ and not options.level:
+            return why(Context(self.store), options.with_)
+        return self._ask(explain.QUESTION, options)
+
+    def script(self, rows: DuckDBPyRelation) -> str:
+        """The statements that give the rows of a question, for a plain DuckDB client that has the result open."""
+        if id(rows) not in self._answers:
+            raise UsageError("These rows are not those that a question of this result gave. Use rows.sql_query().")
+        answer = self._answers[id(rows)]
+        return answer.context.script(answer.statement)
 
     def names(self, items: Items) -> list[str]:
         """How the result shows some items that are given by code or name, in any letter case."""
-        return list(find_items(self._store, item_names(items)).values())
+        return list(Context(self.store).items(item_names(items)).values())
 
     def export(self, relation: DuckDBPyRelation, path: str | PathLike[str]) -> None:
         """Write rows to a .csv, .json, .parquet, .xlsx or .graphml file."""
-        write_file(relation, path, self._store)
+        answer = self._answers.get(id(relation))
+        write_file(relation, path, self.store, answer.context.columns if answer else COLUMNS)
 
-    @method(asking.ReportOptions)
-    def report(self, options: asking.ReportOptions) -> None:
+    @method(ReportOptions)
+    def report(self, options: ReportOptions) -> None:
         """Write a self-contained HTML report."""
-        from basketsql.output.report.page import write_report
+        from basketsql.report.page import write_report
 
-        write_report(self._store, options)
+        write_report(self.store, options)
 
-    @method(asking.PublishOptions)
-    def publish(self, options: asking.PublishOptions) -> dict[str, int]:
+    @method(PublishOptions)
+    def publish(self, options: PublishOptions) -> dict[str, int]:
         """Write flat tables for a BI tool, into a database or as Parquet files. Returns the number of rows in each."""
-        return publish(self._store, options)
+        return publish(self.store, options)
 
     def close(self) -> None:
-        self._store.close()
+        self.store.close()
+
+    def context(self, question: Question[Any], on_note: Callable[[str], None] | None = None) -> Context:
+        """For asking it, if this result has what it needs."""
+        question.check(self.run)
+        return Context(self.store, question.columns, on_note)
+
+    def _ask(self, question: Question[Asked], options: Asked) -> DuckDBPyRelation:
+        context = self.context(question, getattr(options, "on_note", None))
+        with context.until_answered():
+            return self._answer(context, question.rows(context, options))
+
+    def _answer(self, context: Context, statement: Query) -> DuckDBPyRelation:
+        """The tables that the rows come from go when the rows do, and all that was derived from them."""
+        rows = context.relation(statement)
+        context.keep_only_for(statement)
+        self._answers[id(rows)] = Answer(context, statement)
+        weakref.finalize(rows, self._answers.pop, id(rows)).atexit = False
+        weakref.finalize(rows, context.close).atexit = False
+        return rows
 
     def _repr_html_(self) -> str:
-        from basketsql.output.report.page import notebook_html
+        from basketsql.report.page import notebook_html
 
-        return notebook_html(self._store)
+        return notebook_html(self.store)
 
     def __fspath__(self) -> str:
         """So that it can be a source of `mine`."""

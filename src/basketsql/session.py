@@ -8,7 +8,6 @@ from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from pathlib import Path
 
-from basketsql.analysis.choosing import picked
 from basketsql.engines import choice
 from basketsql.engines.base import ABILITIES
 from basketsql.engines.duckdb import DuckDB
@@ -21,7 +20,9 @@ from basketsql.mining.miner import Mined, mine_baskets
 from basketsql.mining.profiling import Survey, survey
 from basketsql.options.kinds import size_in_bytes
 from basketsql.options.running import MineOptions, ProfileOptions
-from basketsql.output.passing_on import storable_items
+from basketsql.passing_on import storable_items
+from basketsql.queries.context import Context
+from basketsql.queries.groups import picked
 from basketsql.sources.adding import add
 from basketsql.sources.earlier import Earlier
 from basketsql.sources.fields import Field, matching
@@ -184,7 +185,8 @@ def _extracted(earlier: Earlier, folder: Path) -> Earlier:
     """Picked baskets are copied out first, and so are those of format 1, which has them only as temporary views."""
     if earlier.copy or not (earlier.pick or earlier.run.format_version == 1):
         return earlier
-    extract_baskets(earlier.store, folder / "copy.duckdb", picked(earlier.store, earlier.pick))
+    with Context(earlier.store) as context:
+        extract_baskets(earlier.store, folder / "copy.duckdb", picked(context, earlier.pick))
     return replace(earlier, copy=folder / "copy.duckdb")
 
 

@@ -10,6 +10,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
+from itertools import takewhile
 from numbers import Integral
 from pathlib import Path
 from typing import Any
@@ -241,17 +242,29 @@ def render(value: object, dialect: Dialect = DUCKDB, indent: str = "") -> str:
     raise TypeError(f"{value!r} can't stand in a statement")
 
 
+def holes_of(file: str) -> list[str]:
+    return _split(_section(file, DUCKDB.name), DUCKDB)[1]
+
+
+def description(file: str) -> str:
+    """The comment that a file or a section begins with. A statement that is in no file has none."""
+    path, _, name = file.partition(":")
+    lines = _sections(path)[name].strip().splitlines() if (SQL_FOLDER / f"{path}.sql").is_file() else []
+    comments = takewhile(lambda line: line.startswith("--"), lines)
+    return " ".join(line.removeprefix("--").strip() for line in comments if "noqa:" not in line)
+
+
 @cache
-def sql_file(name: str) -> str:
-    return (SQL_FOLDER / f"{name}.sql").read_text(encoding="utf-8")
+def _sections(path: str) -> dict[str, str]:
+    first, *rest = re.split(r"(?m)^-- name: (.+)$", (SQL_FOLDER / f"{path}.sql").read_text(encoding="utf-8"))
+    return {"": first, **dict(zip(rest[::2], rest[1::2], strict=True))}
 
 
 @cache
 def _section(file: str, dialect: str) -> str:
     """A section follows `-- name: NAME`. One that is headed `-- name: NAME for DIALECT` takes its place there."""
     path, _, name = file.partition(":")
-    first, *rest = re.split(r"(?m)^-- name: (.+)$", sql_file(path))
-    sections = {"": first, **dict(zip(rest[::2], rest[1::2], strict=True))}
+    sections = _sections(path)
     text = sections.get(f"{name} for {dialect}") or sections[name]
     return re.sub(r"\n\n+", "\n", _COMMENT.sub(lambda match: match[1] or "", text)).strip().removesuffix(";")
 

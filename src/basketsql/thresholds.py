@@ -8,6 +8,8 @@ from numbers import Rational, Real
 from basketsql.errors import UsageError
 
 Number = float | str | Fraction | Decimal
+ALPHA = Fraction(1, 20)
+"""The default risk of any fluke among the findings."""
 
 
 def exact(value: Number, option: str) -> Fraction:

@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 import basketsql
-from basketsql.output.targets import postgres
+from basketsql.publishing.targets import postgres
 
 UNIQUE = {"rules": "rule_id", "shortlist": "rule_id", "bundles": "bundle", "items": "item"}
 KEYS = [

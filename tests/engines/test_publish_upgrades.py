@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 import basketsql
-from basketsql.output import publish
+from basketsql import publishing as publish
 from basketsql.sqltext import Table, select
 
 RELEASED = {

@@ -5,7 +5,7 @@ import pytest
 from playwright.sync_api import expect
 
 import basketsql
-from basketsql.output.report.rendering import percent, times
+from basketsql.report.rendering import percent, times
 from browsing import click_on, column, downloaded
 
 PUNCTUATION = {"tea's; DROP TABLE items; --", 'jam, 12" $size', "=1+1", "<b>egg</b>"}

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 import basketsql
-from basketsql.output.report.rendering import percent, times
+from basketsql.report.rendering import percent, times
 
 
 def page_of(result, **options):

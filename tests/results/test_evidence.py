@@ -157,7 +157,7 @@ def test_a_format_1_file_without_baskets_has_a_report_and_no_shortlist(fixtures,
 
 
 def test_tests_that_would_run_away_are_refused(fixtures, monkeypatch):
-    monkeypatch.setattr("basketsql.mining.evidence.MAX_WORK", 10)
+    monkeypatch.setattr("basketsql.queries.stratified.MAX_WORK", 10)
     result = basketsql.mine(fixtures / "shop.csv", item="product")
     assert "The rules were not tested" in " ".join(result.run.notes)
     with pytest.raises(basketsql.BudgetError, match="higher support"):

@@ -10,8 +10,9 @@ from scipy import stats
 
 import basketsql
 import oracle
+from basketsql.columns import INTERVAL, MEASURES, RULES, TESTS
 from basketsql.sqltext import Raw, query, render
-from basketsql.store.measures import INTERVAL, MEASURES, RULES, TESTS, Measures
+from basketsql.store.measures import Measures
 
 
 def records(relation):

@@ -9,23 +9,16 @@ from typing import NoReturn
 import click
 
 from basketsql import BasketsqlError, BudgetError, EngineError
-from basketsql.cli import evaluate, explain, handing, interrupts, listings, mine, profile, score
+from basketsql.analyses import QUESTIONS
+from basketsql.cli import handing, interrupts, mine, profile, questions
 from basketsql.store.replace import watch_writes
 from basketsql.words import visible
 
 COMMANDS = (
     mine.mine,
     profile.profile,
-    listings.bundles,
-    listings.rules,
-    listings.itemsets,
-    score.score,
-    listings.baskets,
-    listings.recommend,
-    evaluate.evaluate,
-    listings.compare,
-    explain.explain,
-    listings.sql,
+    *map(questions.command_for, QUESTIONS),
+    questions.sql,
     handing.report,
     handing.publish,
 )

@@ -9,10 +9,10 @@ import click
 
 import basketsql
 from basketsql.cli import interrupts
-from basketsql.cli.printing import ROWS
 from basketsql.cli.progress import waiting
 from basketsql.options.kinds import Options
 from basketsql.options.running import ResourceOptions
+from basketsql.queries.screen import ROWS
 from basketsql.words import flag
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -29,16 +29,19 @@ def single(*names: str, **settings: Any) -> Callable[[F], F]:
     return click.option(*names, multiple=True, callback=only, **settings)
 
 
-def options_of(kind: type[Options], **aliases: list[str]) -> Callable[[F], F]:
+def options_of(kind: type[Options]) -> Callable[[F], F]:
     """Their values are checked by the API."""
 
     def decorate(command: F) -> F:
         for name, option in reversed(kind.declared().items()):
-            names = [flag(name), *aliases.get(name, []), name]
+            names = [flag(name), *option.aliases, name]
             if option.python_only:
                 continue
-            if option.metavar is None:
-                names[0] += f"/{flag(f'no_{name}')}" * (option.default is None)
+            if option.is_argument:
+                command = click.argument(name, nargs=-1, metavar=option.metavar)(command)
+            elif option.metavar is None:
+                if option.default is None:
+                    names[0] += f"/{flag(f'no_{name}')}"
                 command = click.option(*names, is_flag=True, default=option.default, help=option.help)(command)
             elif option.repeats:
                 command = click.option(*names, multiple=True, metavar=option.metavar, help=option.help)(command)

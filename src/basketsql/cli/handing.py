@@ -7,16 +7,16 @@ import click
 
 from basketsql.cli.arguments import opened, options_of, result_argument, single
 from basketsql.cli.printing import say
-from basketsql.options import asking
-from basketsql.output.publish import folder_named
-from basketsql.output.targets.folder import file_of
+from basketsql.publishing import SCHEMA, PublishOptions, folder_named
+from basketsql.publishing.targets.folder import file_of
+from basketsql.report import ReportOptions
 from basketsql.words import counted
 
 
 @click.command(short_help="Make a web page that can be mailed.")
 @result_argument
 @single("-o", "--output", metavar="FILE", help="Default: NAME.report.html, after the result.")
-@options_of(asking.ReportOptions)
+@options_of(ReportOptions)
 def report(path: str, output: str | None, **options: Any) -> None:
     """Make one HTML page for people who don't write SQL: the bundles in plain words, an item search, charts
     and a table of rules.
@@ -35,7 +35,7 @@ def report(path: str, output: str | None, **options: Any) -> None:
 
 @click.command(short_help="Write flat tables for a BI tool, into DuckDB, PostgreSQL or Parquet files.")
 @result_argument
-@options_of(asking.PublishOptions)
+@options_of(PublishOptions)
 def publish(path: str, **options: Any) -> None:
     """Write the rules, the shortlist, the bundles and each item's recommendations as tables without arrays.
 
@@ -49,7 +49,7 @@ def publish(path: str, **options: Any) -> None:
     """
     with opened(path) as result:
         tables = result.publish(**options, on_note=say)
-    folder, schema = folder_named(options["to"]), options["schema"] or asking.SCHEMA
+    folder, schema = folder_named(options["to"]), options["schema"] or SCHEMA
     for name, rows in tables.items():
         place = file_of(folder, name) if folder else f"{schema}.{name}"
         say(f"Published {place}: {counted(rows, 'row')}")

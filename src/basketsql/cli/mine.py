@@ -9,11 +9,13 @@ from typing import Any
 import click
 
 import basketsql
+from basketsql.analyses import bundles, rules
 from basketsql.cli.arguments import options_of, single, summary_option
-from basketsql.cli.printing import marking, page, paged, print_bundles, print_rules, say
+from basketsql.cli.printing import print_blocks, say
 from basketsql.cli.progress import progress
 from basketsql.cli.summary import accounting_line, as_json, fact_lines, source_line
 from basketsql.options.running import MineOptions
+from basketsql.queries.context import Context
 from basketsql.words import counted, percent
 
 TOP = 10
@@ -50,14 +52,16 @@ def mine(sources: tuple[str, ...], output: str | None, format: str | None, quiet
         assert result.path
         say(*_summary(result.run, result.path), "")
         run, typed = result.run, shlex.quote(str(result.path))
-        bundles = paged(result.bundles(**page(TOP)), TOP) if run.is_tested and run.rules else ({}, 0)
-        if bundles[1]:
-            print_bundles(*bundles, "`basketsql bundles` lists them all", most_items=4)
-        elif run.rules:
-            say(NOTHING_STANDS if run.is_tested else "These are the top rules by lift, untested against chance.")
-            top = paged(result.rules(**page(TOP, *marking(result))), TOP)
-            print_rules(*top, [], "`basketsql rules` lists them all")
-        say(*_next_steps(run, typed, bool(bundles[1])))
+        has_bundles = bool(run.is_tested and result.sql("SELECT count(*) FROM bundle_ids").fetchall()[0][0])
+        with Context(result.store) as context:
+            if has_bundles:
+                print_blocks(
+                    bundles.screen(context, bundles.BundleOptions(limit=TOP), "`basketsql bundles` lists them all", 4)
+                )
+            elif run.rules:
+                say(NOTHING_STANDS if run.is_tested else "These are the top rules by lift, untested against chance.")
+                print_blocks(rules.screen(context, rules.RuleOptions(limit=TOP), "`basketsql rules` lists them all"))
+        say(*_next_steps(run, typed, has_bundles))
 
 
 def _summary(run: basketsql.Run, path: Path) -> Iterator[str]:

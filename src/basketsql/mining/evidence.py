@@ -5,15 +5,16 @@ from math import comb, log
 
 from basketsql import count
 from basketsql.engines.site import Site
-from basketsql.errors import BudgetError
-from basketsql.mining.weighing import Scales
-from basketsql.sqltext import Query, Relation, Table, aliased, phrase, query, row_count, select
+from basketsql.queries.context import Context
+from basketsql.queries.customers import Customers, weighed
+from basketsql.queries.stratified import Strata, affordable
+from basketsql.sqltext import Query, Relation, Table, phrase, query, row_count, select
+from basketsql.store.dataset import BASKET_ITEMS
 from basketsql.store.measures import LOG_ALPHA, Measures
+from basketsql.store.read import Store
 from basketsql.store.schema import Run
+from basketsql.store.views import evidence_views
 from basketsql.words import counted, percent, typed
-
-MAX_WORK = 2_000_000_000
-"""Rows that counting may go through."""
 
 FEW_CUSTOMERS = 200
 
@@ -22,7 +23,7 @@ def weigh(
     site: Site, baskets: Table, run: Run, measures: Measures, subsets: Relation, keep: Callable[[str, Query], object]
 ) -> list[str]:
     """`keep` makes the tables `bundle_ids` and `evidence`. Returns what the user should know."""
-    local, scales, depth = site.local, Scales(site, baskets, run), measures.depth
+    local, depth = site.local, measures.depth
     rules = select(query("views/rule_keys"), where=phrase("consequent_id <= $items", items=run.last_item))
     tests = local.make(query("evidence/1_chance:tests", rules=rules, subsets=subsets))
     tables = query(
@@ -31,16 +32,29 @@ def weigh(
     chance = local.make(query("evidence/1_chance:verdicts", tested=query("views/fisher", tables=tables)), "chance")
 
     tests = local.make(_among(tests, select(chance, ["rule_id"], phrase("items_log_alpha IS NOT NULL"))), "passing")
-    itemsets, longest = itemsets_of(scales, tests)
-    by_size, within = scales.by_size(tests, itemsets, longest)
+    by_size: Relation = query("queries/stratified:untested")
+    within = by_size
+    if tests.rows:
+        strata = Strata(site, baskets, run.within_stored, not run.ignores_size)
+        counts = strata.counts(strata.itemsets(tests))
+        by_size = strata.tested(tests, counts, are_pooled=True)
+        within = strata.tested(tests, counts) if run.within_stored else by_size
+        local.drop(counts)
 
     # Customers matter only to the rules that have come this far.
-    is_plain = run.ignores_size and not run.within_column
-    hopeful = query("evidence/3_customers:hopeful", tests=tests, tested=within, chance=chance, every=is_plain)
-    wanted = local.make(hopeful if run.customer_column else select(hopeful, where=False))
-    counting = _itemsets(site, wanted, words=run.baskets) if wanted.rows else (itemsets, longest)
-    weighed = scales.weighed(rules, within, wanted, *counting)
-    stages = {"chance": chance, "by_size": by_size, "within": within, "weighed": weighed}
+    is_plain, customers, repeats = (
+        run.ignores_size and not run.within_column,
+        Customers(site, baskets, run.baskets),
+        None,
+    )
+    if run.customer_column:
+        wanted = local.make(
+            query("evidence/3_customers:hopeful", tests=tests, tested=within, chance=chance, every=is_plain)
+        )
+        if wanted.rows:
+            repeats = customers.repeats(wanted, affordable(site, count.ancestors(wanted), words=run.baskets))
+    discounted = weighed(rules, within, repeats, bool(run.customer_column))
+    stages = {"chance": chance, "by_size": by_size, "within": within, "weighed": discounted}
     judged = local.make(
         query("evidence/4_shortlist:judged", **stages, ignores_size=run.ignores_size, is_plain=is_plain)
     )
@@ -50,7 +64,23 @@ def weigh(
     bundled = local.make(query("evidence/4_shortlist:bundled", ranked=ranked))
     keep("bundle_ids", query("evidence/4_shortlist:bundle_ids", bundled=bundled))
     keep("evidence", query("evidence/4_shortlist:evidence", judged=judged, bundled=bundled))
-    return _about_customers(scales, judged) if wanted.rows else []
+    return _about_customers(customers, run, judged) if repeats else []
+
+
+def weigh_later(store: Store) -> None:
+    """The same for an open result. The file is not changed."""
+    with Context(store) as context:
+
+        def keep(name: str, rows: Query) -> None:
+            store.preamble += context.statements
+            context.statements = []
+            store.add({name: rows}, "TABLE")
+
+        weigh(Site(context), BASKET_ITEMS, store.run, store.measures, context.make(select(Table("subsets"))), keep)
+    store.add(
+        {name: view.rows for name, view in evidence_views(store.measures, store.run.holds_values).items()}, "VIEW"
+    )
+    store.has_evidence = True
 
 
 def verdicts(rules: Relation, evidence: Table, run: Run, log_alpha: float) -> Query:
@@ -59,12 +89,11 @@ def verdicts(rules: Relation, evidence: Table, run: Run, log_alpha: float) -> Qu
     )
 
 
-def passed(judged: Relation) -> Query:
-    return select(judged, where=phrase("verdict = 'passed'"))
-
-
 def shortlisted(measures: Measures, judged: Relation) -> Query:
-    return query("evidence/4_shortlist:best_of_itemset", rules=measures.of(passed(judged), ()))
+    return query(
+        "evidence/4_shortlist:best_of_itemset",
+        rules=measures.of(query("evidence/4_shortlist:passed", verdicts=judged), ()),
+    )
 
 
 def fee_notes(site: Site, baskets: Table) -> list[str]:
@@ -94,36 +123,19 @@ def _among(rows: Relation, rules: Relation) -> Query:
     return select(rows, where=phrase("rule_id IN $rules", rules=rules))
 
 
-def itemsets_of(scales: Scales, tests: Table) -> tuple[Table, int]:
-    ids = select(tests, [aliased(phrase("unnest([rest, antecedent, others, whole])"), "id")])
-    return _itemsets(scales.site, ids, words=scales.run.baskets // 64 + scales.parts.rows, more=tests.rows * 50)
-
-
-def _itemsets(site: Site, ids: Relation, words: int, more: int = 0) -> tuple[Table, int]:
-    """The itemsets to count and the size of the largest, unless counting them would run away."""
-    itemsets = site.local.make(count.ancestors(ids))
-    longest, work = site.local.row(query("evidence/2_size:work", itemsets=itemsets, words=words))
-    if work + more > MAX_WORK:
-        raise BudgetError(
-            f"Testing these rules would go through some {work + more:,} rows, and the limit is {MAX_WORK:,}. "
-            "For a shortlist, mine with a higher support or a lower --max-size."
-        )
-    return itemsets, longest
-
-
-def _about_customers(scales: Scales, judged: Table) -> list[str]:
-    run, notes = scales.run, []
-    if shared := scales.shared_ids[1]:
+def _about_customers(customers: Customers, run: Run, judged: Table) -> list[str]:
+    notes = []
+    if shared := customers.shared_ids[1]:
         notes.append(
             f"In {percent(shared / run.baskets, 2)} of the baskets, {run.customer_column} is an id with far too many "
             "baskets for one customer, such as a guest's. Each of those counts as a customer of its own."
         )
     lost = phrase("items_log_alpha <= $at AND within_log_alpha <= $at AND log_alpha > $at", at=LOG_ALPHA)
-    if scales.visits.rows < FEW_CUSTOMERS and (
-        rules := scales.site.local.row(row_count(select(judged, where=lost)))[0]
+    if customers.visits.rows < FEW_CUSTOMERS and (
+        rules := customers.site.local.row(row_count(select(judged, where=lost)))[0]
     ):
         notes.append(
-            f"With only {counted(scales.visits.rows, 'customer')}, the shortlist loses {counted(rules, 'rule')} that "
-            "could be the habit of a few. --no-customer tests the baskets as if each had its own."
+            f"With only {counted(customers.visits.rows, 'customer')}, the shortlist loses {counted(rules, 'rule')} "
+            "that could be the habit of a few. --no-customer tests the baskets as if each had its own."
         )
     return notes

@@ -4,7 +4,7 @@ import inspect
 import re
 import textwrap
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from fractions import Fraction
 from functools import wraps
 from math import inf
@@ -13,7 +13,7 @@ from os import PathLike
 from typing import Any, Concatenate, Generic, ParamSpec, TypeVar, cast, get_args
 
 from basketsql.errors import UsageError, nearest
-from basketsql.thresholds import Number, exact
+from basketsql.thresholds import ALPHA, Number, exact
 from basketsql.words import flag
 
 Given = TypeVar("Given")
@@ -43,6 +43,10 @@ class Option(Generic[Given, Kept]):
     repeats: bool = False
     is_number: bool = False
     python_only: bool = False
+    is_argument: bool = False
+    """Whether the command line takes it by its place."""
+
+    aliases: tuple[str, ...] = ()
 
     def __set_name__(self, owner: type, name: str) -> None:
         self.name = name
@@ -63,6 +67,7 @@ File = Option[str | PathLike[str] | None, str | PathLike[str] | None]
 Count = Option[int | None, int | None]
 Share = Option[Number | None, Fraction | None]
 Switch = Option[bool, bool]
+Listener = Option[Callable[[str], None] | None, Callable[[str], None] | None]
 
 
 @dataclass(repr=False, eq=False)
@@ -78,6 +83,9 @@ class Options:
     @classmethod
     def declared(cls) -> dict[str, Option[Any, Any]]:
         return {field.name: inspect.getattr_static(cls, field.name) for field in fields(cls)}
+
+    def values(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in self.declared()}
 
     def given(self) -> dict[str, Any]:
         """The command line's options that differ from their defaults."""
@@ -111,6 +119,16 @@ def choice(choices: Sequence[str], help: str, default: str | None = None) -> Opt
 
 def names(metavar: str, help: str) -> Names:
     return Option(help, metavar, lambda value, option: item_names(value), (), repeats=True)
+
+
+def arguments(metavar: str, help: str) -> Names:
+    return replace(names(metavar, help), is_argument=True)
+
+
+def alpha() -> Share:
+    rule = "is above 0 and below 1, such as 0.05 or 1%; not {}."
+    help = f"The risk of any fluke in the list. Default: {float(ALPHA)}."
+    return cast(Share, share("SHARE", help, lambda level: 0 < level < 1, rule))
 
 
 def conditions(help: str) -> Clauses:

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from duckdb import DuckDBPyRelation
 
+from basketsql.columns import Columns
 from basketsql.errors import UsageError
 from basketsql.output.graphml import write_graphml
 from basketsql.output.text import write_stream
@@ -16,22 +17,22 @@ from basketsql.store.replace import replacing
 from basketsql.store.schema import Run
 
 
-def _write_csv(relation: DuckDBPyRelation, file: Path, run: Run) -> None:
+def _write_csv(relation: DuckDBPyRelation, file: Path, run: Run, declared: Columns) -> None:
     with file.open("wb") as stream:
         stream.write(BOM_UTF8)  # Without it, Excel garbles accents.
         write_stream(relation, "csv", stream)
 
 
-def _write_json(relation: DuckDBPyRelation, file: Path, run: Run) -> None:
+def _write_json(relation: DuckDBPyRelation, file: Path, run: Run, declared: Columns) -> None:
     with file.open("wb") as stream:
         write_stream(relation, "json", stream)
 
 
-def _write_parquet(relation: DuckDBPyRelation, file: Path, run: Run) -> None:
+def _write_parquet(relation: DuckDBPyRelation, file: Path, run: Run, declared: Columns) -> None:
     relation.write_parquet(str(file))
 
 
-WRITERS: dict[str, Callable[[DuckDBPyRelation, Path, Run], None]] = {
+WRITERS: dict[str, Callable[[DuckDBPyRelation, Path, Run, Columns], None]] = {
     ".csv": _write_csv,
     ".json": _write_json,
     ".parquet": _write_parquet,
@@ -52,8 +53,8 @@ def check_format(path: str | PathLike[str]) -> str:
     return extension
 
 
-def write_file(relation: DuckDBPyRelation, path: str | PathLike[str], store: Store) -> None:
+def write_file(relation: DuckDBPyRelation, path: str | PathLike[str], store: Store, declared: Columns) -> None:
     """Write every row. The result, its sources and the other files that were read through it are never replaced."""
     write = WRITERS[check_format(path)]
     with replacing(Path(path).expanduser(), store) as built:
-        write(relation, built, store.run)
+        write(relation, built, store.run, declared)

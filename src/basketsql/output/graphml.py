@@ -8,6 +8,7 @@ from pathlib import Path
 
 from duckdb import DuckDBPyRelation
 
+from basketsql.columns import Columns
 from basketsql.errors import UsageError
 from basketsql.output.columns import INTEGERS, Column, batches, columns_of
 from basketsql.output.text import spelled_out
@@ -23,7 +24,7 @@ OPENING = """<?xml version="1.0" encoding="UTF-8"?>
 """
 
 
-def write_graphml(relation: DuckDBPyRelation, file: Path, run: Run) -> None:
+def write_graphml(relation: DuckDBPyRelation, file: Path, run: Run, declared: Columns) -> None:
     columns = columns_of(relation)
     sides = {column.name: column for column in columns if column.is_item_set}
     if not {"antecedent", "consequent"} <= sides.keys():

@@ -31,6 +31,11 @@ def write_stream(relation: DuckDBPyRelation, format: str, stream: BinaryIO) -> N
     stream.flush()
 
 
+def item_set(names: Sql) -> Sql:
+    """A list of names as one text."""
+    return expression("output/text:item_set", value=names)
+
+
 def spelled_out(text: str, characters: re.Pattern[str] = _OBEYED_BY_TERMINALS) -> str:
     """The text with those characters written as JSON escapes."""
     return characters.sub(lambda match: f"\\u{ord(match[0]):04x}", text)

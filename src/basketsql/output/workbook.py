@@ -11,11 +11,11 @@ from zipfile import ZIP_DEFLATED, ZipFile
 
 from duckdb import DuckDBPyRelation
 
+from basketsql.columns import Columns
 from basketsql.errors import OutputError
 from basketsql.output.about import about
 from basketsql.output.columns import FLOATS, INTEGERS, Column, batches, columns_of
 from basketsql.sqltext import Sql, commas, expression, phrase, render
-from basketsql.store.measures import COLUMNS, style_of
 from basketsql.store.schema import Run
 
 # Excel's limits. One row is the header's.
@@ -37,10 +37,13 @@ NUMBER_FORMATS = {
 HEADER = {"bold": True, "font_color": "#FFFFFF", "bg_color": "#17406B"}
 
 
-def write_workbook(relation: DuckDBPyRelation, file: Path, run: Run) -> None:
+def write_workbook(relation: DuckDBPyRelation, file: Path, run: Run, declared: Columns) -> None:
     columns = columns_of(relation)
     rows, widths = _size(relation, columns)
-    with _outline(columns, rows, widths, run) as outline, ZipFile(file, "w", ZIP_DEFLATED, compresslevel=1) as book:
+    with (
+        _outline(columns, rows, widths, run, declared) as outline,
+        ZipFile(file, "w", ZIP_DEFLATED, compresslevel=1) as book,
+    ):
         for name in outline.namelist():
             if name != SHEET:
                 book.writestr(name, outline.read(name))
@@ -78,7 +81,7 @@ def _check_length(characters: int) -> None:
         )
 
 
-def _outline(columns: list[Column], rows: int, widths: list[int], run: Run) -> ZipFile:
+def _outline(columns: list[Column], rows: int, widths: list[int], run: Run, declared: Columns) -> ZipFile:
     """The workbook with only the last of its rows, whose cells are blank and have their columns' formats."""
     from xlsxwriter import Workbook
 
@@ -88,12 +91,14 @@ def _outline(columns: list[Column], rows: int, widths: list[int], run: Run) -> Z
         header = book.add_format(HEADER)
         for index, (column, width) in enumerate(zip(columns, widths, strict=True)):
             _write_text(sheet, 0, index, column.name, header)
-            sheet.write_blank(max(rows, 1), index, None, book.add_format({"valign": "top", **_format(column)}))
+            sheet.write_blank(
+                max(rows, 1), index, None, book.add_format({"valign": "top", **_format(column, declared)})
+            )
             sheet.set_column(index, index, min(max(len(column.name) + 4, 10, width + 3), WIDEST))
         sheet.freeze_panes(1, 0)
         sheet.autofilter(0, 0, rows, len(columns) - 1)
         sheet.repeat_rows(0)
-        _write_about(book, run, columns)
+        _write_about(book, run, columns, declared)
     return ZipFile(outline)
 
 
@@ -113,13 +118,14 @@ def _cell(column: Column, style: str) -> Sql:
     return phrase("coalesce($xml, '<c/>')", xml=xml)
 
 
-def _format(column: Column) -> dict[str, str]:
+def _format(column: Column, declared: Columns) -> dict[str, str]:
+    style = declared[column.name].style if column.name in declared else ""
     if column.type.id in DATES:
         return {"num_format": DATES[column.type.id]}
     if column.type.id in INTEGERS:
-        return {"num_format": "#,##0" if column.name.endswith("count") else "0"}
+        return {"num_format": "#,##0" if style == "whole" else "0"}
     if column.type.id in FLOATS:
-        return {"num_format": NUMBER_FORMATS.get(style_of(column.name), "General"), "align": "right"}
+        return {"num_format": NUMBER_FORMATS.get(style, "General"), "align": "right"}
     # A cell formatted as text does not turn into a formula when someone edits it.
     return {} if column.is_number or column.type.id == "boolean" else {"num_format": "@"}
 
@@ -133,13 +139,13 @@ def _write_text(sheet: Any, row: int, index: int, text: str, style: Any) -> None
         sheet.write_string(row, index, text, style)
 
 
-def _write_about(book: Any, run: Run, columns: list[Column]) -> None:
+def _write_about(book: Any, run: Run, columns: list[Column], declared: Columns) -> None:
     sheet = book.add_worksheet("About")
     header, label = book.add_format(HEADER), book.add_format({"bold": True, "valign": "top"})
     wrapped = book.add_format({"text_wrap": True, "valign": "top"})
     sheet.set_column(0, 0, 26)
     sheet.set_column(1, 1, 100)
-    meanings = {column.name: COLUMNS[column.name].meaning for column in columns if column.name in COLUMNS}
+    meanings = {column.name: declared[column.name].meaning for column in columns if column.name in declared}
     row = 0
     for title, facts in (("What was mined", about(run)), ("Columns", meanings)):
         if facts:

@@ -7,8 +7,6 @@ from basketsql.engines.steps import Local
 from basketsql.errors import InputError, UsageError, nearest
 from basketsql.options.kinds import Options
 from basketsql.sqltext import query
-from basketsql.store.read import Store
-from basketsql.store.schema import LEAST_CUSTOMERS
 
 Found = dict[int, str]
 """The id and the shown name of some items."""
@@ -25,11 +23,16 @@ class ItemFilters:
     def required(self) -> Found:
         return self.if_ | self.then | self.with_
 
+    @property
+    def names(self) -> dict[str, list[str]]:
+        """For the holes $required and $excluded."""
+        return {"required": list(self.required.values()), "excluded": list(self.without.values())}
 
-def item_filters(steps: Local, options: Options) -> ItemFilters:
+
+def item_filters(steps: Local, options: Options, hint: str = "") -> ItemFilters:
     """The items named by whichever of --if, --then, --with and --without the options have."""
     found = ItemFilters(
-        *(find_items(steps, getattr(options, name, ())) for name in ("if_", "then", "with_", "without"))
+        *(find_items(steps, getattr(options, name, ()), hint) for name in ("if_", "then", "with_", "without"))
     )
     for clash, why in (
         (found.if_.keys() & found.then.keys(), "on both sides of a rule"),
@@ -40,12 +43,12 @@ def item_filters(steps: Local, options: Options) -> ItemFilters:
     return found
 
 
-def find_items(steps: Local, names: Iterable[str]) -> Found:
+def find_items(steps: Local, names: Iterable[str], hint: str = "") -> Found:
     """In a database that has the table `item_names`."""
-    return dict(_find(steps, name) for name in names)
+    return dict(_find(steps, name, hint) for name in names)
 
 
-def _find(steps: Local, name: str) -> tuple[int, str]:
+def _find(steps: Local, name: str, hint: str) -> tuple[int, str]:
     found = steps.fetch(query("store/items:item_matches", name=name.strip()))
     if len(found) == 1:
         return found[0][0], found[0][1]
@@ -53,7 +56,4 @@ def _find(steps: Local, name: str) -> tuple[int, str]:
         choices = ", ".join(repr(item) for _, item in found[:10])
         raise InputError(f"{name!r} could be any of {choices}. Name one of them.")
     known = steps.fetch(query("store/items:similar_items", name=name))
-    hint = ""
-    if isinstance(steps, Store) and not steps.run.holds_baskets:
-        hint = f" A result without baskets leaves out rare items that fewer than {LEAST_CUSTOMERS} customers bought."
     raise InputError(f"There is no item {name!r}.{nearest(name, (item for (item,) in known))}{hint}")

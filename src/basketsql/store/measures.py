@@ -1,71 +1,18 @@
-"""The columns that a rule can have. Each is declared where it is computed, in a file under sql/views/.
+"""The columns of a rule, in layers: a file under sql/views/ each. Stored views and listings are made of the same."""
 
-A comment above it, `-- name (style): meaning`, gives its comment in the result, and how tables round it.
-Stored views and listings are put together from the same layers.
-"""
-
-import re
 from collections.abc import Collection
 from dataclasses import dataclass
 from math import log
 
 from basketsql import count
-from basketsql.options.asking import ALPHA
-from basketsql.sqltext import Name, Query, Relation, Table, With, aliased, query, select, sql_file
+from basketsql.columns import EVIDENCE, FURTHER, IMPROVEMENTS, INTERVAL, P_VALUES, VALUE
+from basketsql.sqltext import Query, Relation, Table, With, query
 from basketsql.store.dataset import BASKET_ITEMS, LATTICE
+from basketsql.thresholds import ALPHA
 
-
-@dataclass(frozen=True)
-class Measure:
-    meaning: str
-    style: str
-    """share, percent, ratio, small, whole, p, or none."""
-
-
-def declared(*files: str) -> dict[str, Measure]:
-    found = (re.findall(r"(?m)^    -- (\w+)(?: \((\w+)\))?: (.+)$", sql_file(f"views/{file}")) for file in files)
-    return {name: Measure(meaning, style) for each in found for name, style, meaning in each}
-
-
-RULE_ID = "rule_id"
-KEYS = ("itemset_id", "antecedent_id", "consequent_id", "support_count", RULE_ID)
-SIDES = ("antecedent", "consequent")
-COUNTS = ("support_count", "antecedent_count", "consequent_count")
-CELLS = ("antecedent_only", "consequent_only", "neither_count")
-"""With support_count, a rule's 2×2 table."""
-RULES = tuple(declared("rule_counts", "rules"))
-FURTHER, INTERVAL = tuple(declared("rule_measures")), tuple(declared("lift_interval"))
-P_VALUES, IMPROVEMENTS = tuple(declared("p_values")), tuple(declared("improvements"))
-VALUE = tuple(declared("rule_values"))
-EVIDENCE = tuple(declared("rule_evidence"))
-FINDINGS = ("expected_count", "adjusted_lift", "extra_baskets", "customers", "bundle", "adjusted_low")
-"""What the shortlist shows of the evidence."""
-LOG_ALPHA = log(ALPHA)
-ITEMSETS = tuple(declared("itemsets"))
-
-MEASURES = (*FURTHER, *INTERVAL)
-TESTS = (*P_VALUES, *IMPROVEMENTS)
-COSTLY = (*TESTS, *VALUE)
-"""These take more than arithmetic on one row."""
-
-LAYERS = (
-    "rule_counts",
-    "rules",
-    "rule_measures",
-    "lift_interval",
-    "p_values",
-    "improvements",
-    "rule_values",
-    "rule_evidence",
-)
-COLUMNS = declared("bundles", "itemsets", "items", *LAYERS)
+KEYS = ("itemset_id", "antecedent_id", "consequent_id", "support_count", "rule_id")
 RULE_KEYS = Table("rule_keys")
-
-
-def style_of(column: str) -> str:
-    """A side's figure in a comparison, and a cautious one, have the style of the plain figure."""
-    measure = COLUMNS.get(re.sub("^cautious_|_[ab]$", "", column))
-    return measure.style if measure else ""
+LOG_ALPHA = log(ALPHA)
 
 
 @dataclass(frozen=True)
@@ -101,7 +48,7 @@ class Measures:
             rules = query("views/rule_evidence", rules=rules, log_alpha=LOG_ALPHA)
         if wanted & set(VALUE):
             steps = With()
-            itemsets = steps.make(count.ancestors(select(keys, [aliased(Name("itemset_id"), "id")])))
+            itemsets = steps.make(count.ancestors(keys, "itemset_id"))
             hits = count.hits(steps.make, count.with_values(BASKET_ITEMS), itemsets, self.depth)
             rules = query("views/rule_values", rules=rules, hits=steps.around(hits))
         return rules

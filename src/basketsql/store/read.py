@@ -2,19 +2,20 @@
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import fields
+from itertools import count
 from pathlib import Path
 
 from basketsql.engines.duckdb import DuckDB
 from basketsql.engines.postgres.address import is_address
-from basketsql.engines.steps import Local, Log
+from basketsql.engines.steps import Local, Log, Step
 from basketsql.engines.workspace import spill_folder, workspace
 from basketsql.errors import EngineError, InputError
 from basketsql.options.kinds import size_in_bytes
 from basketsql.options.running import ResourceOptions
-from basketsql.sqltext import Name, Table, query, render, select
+from basketsql.sqltext import Name, Relation, Table, query, render, select
 from basketsql.store.dataset import BASKET_ITEMS, key_text
 from basketsql.store.measures import Measures
 from basketsql.store.migrate import MIGRATIONS
@@ -47,6 +48,12 @@ class Store(Local):
         self.inputs: list[Path] = []
         """Files that were read through it, which no export may replace."""
 
+        self.preamble: list[Step] = []
+        """The statements that made its temporary views and tables, which any question may read."""
+
+        self.numbers = count(1)
+        """For the questions' scratch tables."""
+
         try:
             self._attach(file)
             if resources:
@@ -66,7 +73,8 @@ class Store(Local):
             raise NoResultError(f"{file} is not a basketsql result. `basketsql mine` makes one.") from error
 
     def _attach(self, file: Path) -> None:
-        self.execute("attach", f"ATTACH {render(str(file.absolute()))} AS result (TYPE duckdb, READ_ONLY); USE result")
+        self.execute("attach", f"ATTACH {render(str(file.absolute()))} AS result (TYPE duckdb, READ_ONLY)")
+        self.execute("attach", "SET search_path = 'result.main,scratch.main'")
         if file.stat().st_size < self.row(query("store/catalog:least_size"))[0]:
             raise _damaged(file)
         version = self.engine.fetch("SELECT max(format_version) FROM run")[0][0]
@@ -76,10 +84,20 @@ class Store(Local):
         self.levels = {row[0]: Totals(*row) for row in self.fetch(levels)}
         depth = sum(1 for level in self.levels.values() if level.frequent)
         if version in MIGRATIONS:
-            MIGRATIONS[version](self, depth)
+            relations = MIGRATIONS[version](self, depth)
+            self.add({"run": relations.pop("run")}, "TABLE")  # As a view, it would read itself.
+            self.add(relations, "VIEW")
         self.run = Run(*self.row(select(Table("run"), [field.name for field in fields(Run)])))
         self.measures = Measures(self.run.baskets, depth)
         self.has_evidence = self.run.is_tested
+
+    def add(self, relations: Mapping[str, Relation], kind: str) -> None:
+        """Temporary views or tables, which hide the file's own. The file is never changed."""
+        for name, rows in relations.items():
+            statement = select(rows) if isinstance(rows, Table) else rows
+            step = Step(statement.file, None, "duckdb", f"CREATE TEMP {kind} {name} AS\n{self.render(statement)}")
+            self.execute(step.name, step.sql)
+            self.preamble.append(step)
 
     @property
     def columns_of_baskets(self) -> list[str]:

@@ -136,6 +136,11 @@ class Run(Facts):
         return " and ".join(words.format(item_set_text(items)) for words, items in filters.items() if items)
 
     @property
+    def alike(self) -> str:
+        """What the baskets share that the tests compare, such as "size and store"."""
+        return " and ".join(filter(None, [None if self.ignores_size else "size", self.within_column]))
+
+    @property
     def why_no_rules(self) -> str | None:
         if self.no_rules:
             return "This result was mined with --no-rules. `basketsql itemsets` lists what it holds."

@@ -3,26 +3,15 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 
+from basketsql import columns as declared
+from basketsql.columns import COLUMNS, FINDINGS, MEASURES, RULE_ID, RULES, SIDES, TESTS, VALUE, Columns
 from basketsql.sqltext import DUCKDB, Joined, Name, Query, Relation, Table, aliased, commas, phrase, query, select
 from basketsql.store.dataset import CUSTOMER, DATE, ITEM_NAMES, Dataset, key_text
-from basketsql.store.measures import (
-    COLUMNS,
-    FINDINGS,
-    MEASURES,
-    RULE_ID,
-    RULE_KEYS,
-    RULES,
-    SIDES,
-    TESTS,
-    VALUE,
-    Measures,
-    declared,
-)
+from basketsql.store.measures import RULE_KEYS, Measures
 
 _FACTS = {CUSTOMER: "Who bought the basket.", DATE: "The earliest date on the basket's lines."}
-_RULE_ID = "The rule's number in this file, by which the views of rules join."
-_RULE_VIEWS = {
-    "rules": ("One row per rule: antecedent ⇒ consequent.", ()),
+_RULE_VIEWS: dict[str, tuple[str, Columns]] = {
+    "rules": ("One row per rule: antecedent ⇒ consequent.", {}),
     "rule_measures": ("One row per rule, with further measures. One that would be 0/0 is null.", MEASURES),
     "rule_tests": ("One row per rule, with its significance and redundancy.", TESTS),
     "rule_values": ("One row per rule, with what its items earned.", VALUE),
@@ -43,8 +32,7 @@ def rule_views(measures: Measures, has_values: bool) -> dict[str, View]:
     """Each comes after those that it reads."""
     views = {RULE_KEYS.name: View(query("views/rule_keys"))}
     for name, (meaning, added) in _RULE_VIEWS.items():
-        columns = {column: COLUMNS[column].meaning for column in (*RULES, *added)}
-        columns[RULE_ID] = _RULE_ID
+        columns = _meanings(RULES | added | RULE_ID)
         rows = measures.added(Table("rules"), added) if added else select(measures.of(RULE_KEYS, ()), columns)
         if has_values or added != VALUE:
             views |= _unnested(name, View(rows, meaning, columns))
@@ -52,14 +40,22 @@ def rule_views(measures: Measures, has_values: bool) -> dict[str, View]:
 
 
 def evidence_views(measures: Measures, has_values: bool) -> dict[str, View]:
-    meanings = {name: measure.meaning for name, measure in COLUMNS.items()} | {RULE_ID: _RULE_ID}
-    shown = [*RULES, "lift_low", *FINDINGS, "rank", RULE_ID]
+    meanings = _meanings(COLUMNS)
+    shown = [*RULES, "lift_low", *FINDINGS, "rank", *RULE_ID]
     listed = select(RULE_KEYS, where=phrase("rule_id IN (SELECT rule_id FROM evidence WHERE rank IS NOT NULL)"))
     shortlist = select(measures.of(listed, shown), shown, order=Name("rank"))
-    of_best = ["extra_baskets", *VALUE * has_values, *SIDES, "support_count", "confidence", "adjusted_lift", RULE_ID]
+    of_best = [
+        "extra_baskets",
+        *(VALUE if has_values else ()),
+        *SIDES,
+        "support_count",
+        "confidence",
+        "adjusted_lift",
+        *RULE_ID,
+    ]
     best = measures.of(select(RULE_KEYS, where=phrase("rule_id IN (SELECT rule_id FROM bundle_ids)")), of_best)
     bundles = query("views/bundles", rules=best, columns=commas(Name(column, "best") for column in of_best))
-    about = _meanings("bundles") | {column: f"Of its best rule. {meanings[column]}" for column in of_best}
+    about = _meanings(declared.BUNDLES) | {column: f"Of its best rule. {meanings[column]}" for column in of_best}
     return {
         **_unnested("shortlist", View(shortlist, "One row per rule that stands up.", {c: meanings[c] for c in shown})),
         **_unnested("bundles", View(bundles, "One row per group of items that sell together.", about)),
@@ -91,16 +87,18 @@ def _unnested(name: str, view: View) -> dict[str, View]:
 
 def item_views(dataset: Dataset, baskets: int) -> dict[str, View]:
     names = dict(
-        zip(dataset.item_facts, _free(dataset.item_facts.values(), [*_meanings("items"), "item_id"]), strict=True)
+        zip(
+            dataset.item_facts, _free(dataset.item_facts.values(), [*_meanings(declared.ITEMS), "item_id"]), strict=True
+        )
     )
     facts = select(
         Table("item_facts") if names else ITEM_NAMES, ["item_id", *(aliased(Name(c), names[c]) for c in names)]
     )
-    columns = _meanings("items") | dict.fromkeys(names.values(), "A kept fact about the item, as in the source.")
+    columns = _meanings(declared.ITEMS) | dict.fromkeys(names.values(), "A kept fact about the item, as in the source.")
     itemsets = query("views/itemsets", lattice=Table("lattice"), baskets=baskets)
     return {
         "items": View(query("views/items", facts=facts, baskets=baskets), "One row per item, rare ones too.", columns),
-        "itemsets": View(itemsets, "One row per frequent itemset.", _meanings("itemsets")),
+        "itemsets": View(itemsets, "One row per frequent itemset.", _meanings(declared.ITEMSETS)),
         "subsets": View(query("views/subsets")),
     }
 
@@ -110,7 +108,7 @@ def basket_views(dataset: Dataset, has_times: bool) -> dict[str, View]:
     date = dataset.basket_facts.get(DATE)
     keys = {DATE if name == date else column: name for column, name in dataset.keys.items() if name}
     facts = {column: name for column, name in dataset.basket_facts.items() if name not in keys.values()}
-    own = _meanings("baskets")
+    own = _meanings(declared.BASKETS)
     names = dict(zip([*keys, *facts], _free([*keys.values(), *facts.values()], own), strict=True))
 
     def shown(column: str) -> object:
@@ -123,13 +121,15 @@ def basket_views(dataset: Dataset, has_times: bool) -> dict[str, View]:
     baskets = query("views/baskets", basket=key_text(dataset.keys), columns=commas(columns))
     lines = dataset.transactions(ITEM_NAMES)
     return {
-        "transactions": View(lines, "One row per basket and item in it, rare items too.", _meanings("transactions")),
+        "transactions": View(
+            lines, "One row per basket and item in it, rare items too.", _meanings(declared.TRANSACTIONS)
+        ),
         "baskets": View(baskets, "One row per basket, empty ones too.", own),
     }
 
 
-def _meanings(file: str) -> dict[str, str]:
-    return {name: measure.meaning for name, measure in declared(file).items()}
+def _meanings(columns: Columns) -> dict[str, str]:
+    return {name: column.meaning for name, column in columns.items()}
 
 
 def _free(names: Iterable[str], own: Iterable[str]) -> list[str]:

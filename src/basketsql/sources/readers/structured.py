@@ -136,7 +136,7 @@ def _is_lines(name: str) -> bool:
 
 def _queried(steps: Local, alias: str, text: str) -> Table:
     """The query's rows. While it runs, names without a schema are those of the user's database."""
-    home = steps.engine.fetch("SELECT current_database()")[0][0]
+    home = steps.engine.fetch("SELECT coalesce(nullif(current_setting('search_path'), ''), 'memory.main')")[0][0]
     rows = select(UserSql(text, "--query"))
     steps.execute("use", f"USE {alias}")
     try:
@@ -144,7 +144,7 @@ def _queried(steps: Local, alias: str, text: str) -> Table:
     except EngineError as error:
         raise InputError(f"--query failed: {error.reason}") from error
     finally:
-        steps.execute("use", f"USE {render(Name(home))}")
+        steps.execute("use", f"SET search_path = {render(home)}")
 
 
 def chosen_table(name: str, found: Iterable[tuple[str, ...]], wanted: str | None) -> tuple[str, str]:

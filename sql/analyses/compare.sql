@@ -1,0 +1,346 @@
+-- Tests whether a pair's odds ratio differs between a group of baskets and the rest. Lift moves with the size of
+-- baskets and with how common the items are; the odds ratio among baskets of one size does not.
+-- Groups are numbered from 1, and 0 holds the baskets that are only ever among the rest.
+-- noqa: disable=AL03,AM04,RF02,RF03
+
+-- name: sets
+-- One row per basket, with whether it is in a and in b.
+SELECT a.basket, a.value AS in_a, b.value <> $is_rest AS in_b
+FROM $a AS a
+INNER JOIN $b AS b ON b.basket = a.basket;
+
+-- name: set_sizes
+-- One row: the baskets in a, in b, and in both.
+SELECT countif(sets.in_a) AS here, countif(sets.in_b) AS there, countif(sets.in_a AND sets.in_b) AS twice
+FROM $sets AS sets;
+
+-- name: in_either
+-- One row per basket to compare. Those of b are in no group.
+SELECT sets.basket, CASE WHEN sets.in_a THEN 'a' END AS value FROM $sets AS sets
+WHERE sets.in_a OR sets.in_b;
+
+-- name: groups
+-- One row per group.
+SELECT row_number() OVER (ORDER BY valued.value) AS number, valued.value, count(*) AS baskets
+FROM $valued AS valued
+WHERE valued.value IS NOT NULL
+GROUP BY valued.value;
+
+-- name: largest_group
+-- One row: its baskets.
+SELECT max(groups.baskets) AS baskets FROM $groups AS groups;
+
+-- name: placed
+-- One row per basket to compare, shaped for queries/stratified.sql. Baskets share a place if they are of one group and
+-- one value of `mine --within`.
+WITH joined AS (
+    SELECT
+        basket_items.key_1,
+        basket_items.items,
+        $customer AS customer,
+        $within AS within,
+        coalesce(groups.number, 0) AS number
+    FROM basket_items
+    INNER JOIN $valued AS valued ON valued.basket = $basket
+    LEFT JOIN $groups AS groups ON groups.value = valued.value
+),
+
+places AS (
+    SELECT joined.number, joined.within, row_number() OVER (ORDER BY joined.number, joined.within) AS place
+    FROM joined
+    GROUP BY joined.number, joined.within
+)
+
+SELECT joined.key_1, joined.items, joined.customer, joined.number, places.place
+FROM joined
+INNER JOIN places ON places.number = joined.number AND places.within IS NOT DISTINCT FROM joined.within;
+
+-- name: places
+-- One row per place, with the number of its group.
+SELECT DISTINCT placed.place, placed.number FROM $placed AS placed;
+
+-- name: pairs
+-- Two rows per frequent pair, as tests of evidence/1_chance.sql: with its rarer item on the left, as it is shown, and
+-- under a negative number the other way round. Baskets are grouped by their size without the left item.
+SELECT
+    0 AS rest,
+    lattice.id AS whole,
+    unnest([lattice.id, -lattice.id]) AS rule_id,
+    unnest([lattice.parent, lattice.item]) AS antecedent,
+    unnest([lattice.item, lattice.parent]) AS others
+FROM lattice
+WHERE lattice.size = 2 AND lattice.listed;
+
+-- name: scores
+-- One row per test and group: a score test. One odds ratio, `psi`, is pooled over all tables as Mantel and Haenszel do.
+-- `fit` is the count that it predicts in a table. `surplus` is what the group has beyond that, and its rest has less.
+WITH tables AS MATERIALIZED (
+    SELECT t.rule_id, places.number, t.x, t.y, t.n, t.together
+    FROM $tables AS t
+    INNER JOIN $cells AS cells ON cells.cell = t.cell
+    INNER JOIN $places AS places ON places.place = cells.stratum
+    WHERE t.y > 0
+),
+
+pooled AS (
+    SELECT
+        t.rule_id,
+        sum(t.together * (t.n - t.x - t.y + t.together) / t.n) AS agree,
+        sum((t.x - t.together) * (t.y - t.together) / t.n) AS differ,
+        least(greatest(agree / greatest(differ, 1e-12), 1e-6), 1e6) AS psi
+    FROM tables AS t
+    GROUP BY t.rule_id
+),
+
+fitted AS (
+    SELECT
+        t.*,
+        t.n + (p.psi - 1) * (t.x + t.y) AS s,
+        2 * p.psi * t.x * t.y / (s + sqrt(greatest(s * s - 4 * p.psi * (p.psi - 1) * t.x * t.y, 0))) AS fit,
+        greatest(t.x - fit, 1e-12) AS b,
+        greatest(t.y - fit, 1e-12) AS c,
+        greatest(t.n - t.x - t.y + fit, 1e-12) AS d,
+        1 / (1 / fit + 1 / b + 1 / c + 1 / d) AS variance,
+        variance * variance * variance * (1 / fit / fit - 1 / b / b - 1 / c / c + 1 / d / d) AS skew
+    FROM tables AS t
+    INNER JOIN pooled AS p ON p.rule_id = t.rule_id
+),
+
+own AS MATERIALIZED (
+    SELECT
+        f.rule_id,
+        f.number,
+        sum(f.x * f.y / f.n) AS expected,
+        sum(f.together - f.fit) AS t,
+        sum(f.variance) AS w,
+        sum(f.skew) AS k
+    FROM fitted AS f
+    GROUP BY f.rule_id, f.number
+),
+
+every AS (
+    SELECT own.rule_id, sum(own.expected) AS expected, sum(own.t) AS t, sum(own.w) AS w, sum(own.k) AS k
+    FROM own
+    GROUP BY own.rule_id
+),
+
+sums AS (
+    SELECT
+        every.rule_id,
+        groups.number,
+        own.expected AS expected_a,
+        every.expected - coalesce(own.expected, 0) AS expected_b,
+        own.t AS t_a,
+        every.t - own.t AS t_b,
+        own.w AS w_a,
+        CASE WHEN every.w - own.w > 1e-9 THEN every.w - own.w END AS w_b,
+        own.k AS k_a,
+        every.k - own.k AS k_b
+    FROM every
+    CROSS JOIN $groups AS groups
+    LEFT JOIN own ON own.rule_id = every.rule_id AND own.number = groups.number
+),
+
+-- The normal curve makes far too much of a few baskets where next to none were expected, as on a small side. So half
+-- a basket is taken off, and where the skew is toward the surplus, the tail is that of a Poisson count with that skew.
+spread AS (
+    SELECT
+        sums.*,
+        sums.w_a / (sums.w_a + sums.w_b) AS share,
+        sums.t_a * (1 - share) - sums.t_b * share AS surplus,
+        sums.w_b * share AS variance,
+        greatest(abs(surplus) - 0.5, 0) AS beyond,
+        pow(1 - share, 3) * sums.k_a - pow(share, 3) * sums.k_b AS skew,
+        greatest(sign(surplus) * beyond * skew / variance / variance, 1e-4) AS u
+    FROM sums
+)
+
+SELECT
+    s.rule_id,
+    s.number,
+    s.expected_a,
+    s.expected_b,
+    s.surplus,
+    s.beyond * s.beyond / s.variance * 2 * ((1 + s.u) * ln(1 + s.u) - s.u) / s.u / s.u AS square
+FROM spread AS s;
+
+-- name: totals
+-- One row per itemset and group, with its baskets there and in the rest. 0 is the empty set.
+WITH parts AS (
+    SELECT parts.part, places.number, sum(parts.baskets) AS baskets
+    FROM $parts AS parts
+    INNER JOIN $places AS places ON places.place = parts.place
+    GROUP BY parts.part, places.number
+),
+
+counts AS (
+    SELECT counts.id, parts.number, counts.support_count
+    FROM $counts AS counts
+    INNER JOIN parts ON parts.part = counts.part
+    UNION ALL
+    SELECT 0 AS id, parts.number, parts.baskets AS support_count FROM parts
+),
+
+own AS (
+    SELECT counts.id, counts.number, sum(counts.support_count) AS baskets FROM counts
+    GROUP BY counts.id, counts.number
+),
+
+every AS (
+    SELECT own.id, sum(own.baskets) AS baskets FROM own
+    GROUP BY own.id
+)
+
+SELECT
+    every.id,
+    groups.number,
+    CAST(coalesce(own.baskets, 0) AS BIGINT) AS a,
+    CAST(every.baskets - a AS BIGINT) AS b
+FROM every
+CROSS JOIN $groups AS groups
+LEFT JOIN own ON own.id = every.id AND own.number = groups.number;
+
+-- name: compared
+-- One row per group and pair that has the minimum count on both sides together. It must differ both ways round.
+SELECT
+    pairs.rule_id,
+    pairs.antecedent AS x,
+    pairs.others AS y,
+    together.number,
+    together.a AS support_count_a,
+    together.a * CAST(every.a AS DOUBLE) / nullif(xs.a, 0) / nullif(ys.a, 0) AS lift_a,
+    together.a / nullif(round(scores.expected_a, 9), 0) AS adjusted_lift_a,
+    together.b AS support_count_b,
+    together.b * CAST(every.b AS DOUBLE) / nullif(xs.b, 0) / nullif(ys.b, 0) AS lift_b,
+    together.b / nullif(round(scores.expected_b, 9), 0) AS adjusted_lift_b,
+    least(xs.a, xs.b, ys.a, ys.b) > 0 AS is_comparable,
+    scores.surplus,
+    CASE WHEN scores.surplus * mirrors.surplus > 0 THEN least(scores.square, mirrors.square) ELSE 0 END AS square
+FROM $totals AS together
+INNER JOIN $pairs AS pairs ON pairs.rule_id = together.id
+INNER JOIN $totals AS xs ON xs.id = pairs.antecedent AND xs.number = together.number
+INNER JOIN $totals AS ys ON ys.id = pairs.others AND ys.number = together.number
+INNER JOIN $totals AS every ON every.id = 0 AND every.number = together.number
+LEFT JOIN $scores AS scores ON scores.rule_id = pairs.rule_id AND scores.number = together.number
+LEFT JOIN $scores AS mirrors ON mirrors.rule_id = -pairs.rule_id AND mirrors.number = together.number
+WHERE together.a + together.b >= $min_count;
+
+-- name: comparisons
+-- One row: how many can be made.
+SELECT count(*) AS comparisons FROM $compared AS compared
+WHERE compared.is_comparable;
+
+-- name: p_adjusted
+-- Both tails of the normal curve, by Börjesson and Sundberg's formula, which is within 0.3%; times the tests.
+SELECT least($tests * sqrt(2 / pi()) * exp(-$square / 2) / (0.661 * sqrt($square) + 0.339 * sqrt($square + 5.51)), 1);
+
+-- name: hopeful
+-- The rows whose p-value is below 1. Repeats can only raise it, so only these need their customers counted.
+SELECT compared.* FROM $compared AS compared
+WHERE $square_p < 1;
+
+-- name: regulars
+-- One row per basket of a customer who has several, with a part for that customer in its group.
+SELECT dense_rank() OVER (ORDER BY placed.customer, placed.number) AS part, placed.customer, placed.number, placed.items
+FROM $placed AS placed
+SEMI JOIN $people AS people ON people.customer = placed.customer AND people.baskets > 1
+ORDER BY part;
+
+-- name: kish
+-- One row per itemset that regulars bought, and group: the larger of its sides' design effects, Σn² ÷ Σn.
+WITH parts AS (
+    SELECT DISTINCT regulars.part, regulars.customer, regulars.number FROM $regulars AS regulars
+),
+
+counts AS (
+    SELECT
+        counts.id,
+        parts.number,
+        counts.support_count AS own,
+        sum(counts.support_count) OVER (PARTITION BY counts.id, parts.customer) AS total
+    FROM $by_customer AS counts
+    INNER JOIN parts ON parts.part = counts.part
+),
+
+pairs AS (
+    SELECT
+        counts.id,
+        counts.number,
+        sum(counts.own * (counts.own - 1)) AS within_group,
+        sum(counts.own * (2 * counts.total - counts.own - 1)) AS touching_group,
+        sum(counts.own * (counts.total - 1)) AS starting_in_group
+    FROM counts
+    GROUP BY counts.id, counts.number
+),
+
+every AS (
+    SELECT pairs.id, sum(pairs.starting_in_group) AS pairs FROM pairs
+    GROUP BY pairs.id
+)
+
+SELECT
+    totals.id,
+    totals.number,
+    1 + greatest(
+        coalesce(pairs.within_group, 0) / greatest(totals.a, 1),
+        (every.pairs - coalesce(pairs.touching_group, 0)) / greatest(totals.b, 1)
+    ) AS kish
+FROM $totals AS totals
+INNER JOIN every ON every.id = totals.id
+LEFT JOIN pairs ON pairs.id = totals.id AND pairs.number = totals.number;
+
+-- name: changes
+-- One row per group and pair. The evidence is divided by the largest design effect of the pair and its items.
+WITH discounted AS (
+    SELECT c.*, c.square / greatest(1, xs.kish, ys.kish, pairs.kish) AS fair
+    FROM $compared AS c
+    LEFT JOIN $kish AS xs ON xs.id = c.x AND xs.number = c.number
+    LEFT JOIN $kish AS ys ON ys.id = c.y AND ys.number = c.number
+    LEFT JOIN $kish AS pairs ON pairs.id = c.rule_id AND pairs.number = c.number
+),
+
+tested AS (
+    SELECT discounted.*, CASE WHEN discounted.is_comparable THEN $fair_p END AS p_adjusted
+    FROM discounted
+)
+
+SELECT
+    CAST(groups.value AS VARCHAR) AS "group",
+    [xs.item] AS antecedent,
+    [ys.item] AS consequent,
+    CASE
+        WHEN NOT t.is_comparable THEN 'not comparable'
+        WHEN t.p_adjusted > $alpha THEN 'none shown'
+        WHEN t.support_count_b = 0 THEN 'only here'
+        WHEN t.support_count_a = 0 THEN 'only there'
+        WHEN t.surplus > 0 THEN 'stronger'
+        ELSE 'weaker'
+    END AS change,
+    t.p_adjusted,
+    t.support_count_a,
+    t.lift_a,
+    t.adjusted_lift_a,
+    t.support_count_b,
+    t.lift_b,
+    t.adjusted_lift_b,
+    row_number() OVER (
+        ORDER BY t.is_comparable DESC, round(t.fair, 6) DESC, t.number ASC, xs.item ASC, ys.item ASC
+    ) AS rank
+FROM tested AS t
+INNER JOIN $groups AS groups ON groups.number = t.number
+INNER JOIN item_names AS xs ON xs.item_id = t.x
+INNER JOIN item_names AS ys ON ys.item_id = t.y
+WHERE $every OR t.p_adjusted <= $alpha;
+
+-- name: habits
+-- One row: the changes that are lost when repeats are discounted.
+SELECT count(*) - (SELECT count(*) FROM $changes AS changes WHERE changes.p_adjusted <= $alpha) AS habits
+FROM $compared AS compared
+WHERE compared.is_comparable AND $square_p <= $alpha;
+
+-- name: chosen
+-- The changes that pass the item filters.
+SELECT changes.* FROM $changes AS changes
+WHERE
+    list_has_all(changes.antecedent || changes.consequent, $required)
+    AND NOT list_has_any(changes.antecedent || changes.consequent, $excluded);

@@ -1,0 +1,18 @@
+"""The questions about a result. The command line, `publish` and the tests of the API are made from this list."""
+
+from typing import Any
+
+from basketsql.analyses import baskets, bundles, compare, evaluate, explain, itemsets, recommend, rules, score
+from basketsql.queries.question import Question
+
+QUESTIONS: tuple[Question[Any], ...] = (
+    bundles.QUESTION,
+    rules.QUESTION,
+    itemsets.QUESTION,
+    score.QUESTION,
+    baskets.QUESTION,
+    recommend.QUESTION,
+    evaluate.QUESTION,
+    compare.QUESTION,
+    explain.QUESTION,
+)

@@ -1,1 +1,0 @@
-"""What can be asked of a result. Each function is given a `Store`."""

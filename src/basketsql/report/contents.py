@@ -1,0 +1,98 @@
+"""Chooses the rules and items that a page holds."""
+
+from dataclasses import replace
+from typing import Any
+
+from basketsql.analyses.rule_listing import ORDER, RuleListingOptions, rule_listing
+from basketsql.analyses.shortlist import shortlisted
+from basketsql.columns import FINDINGS, INTERVAL, SIDES, VALUE
+from basketsql.engines.duckdb import translated_errors
+from basketsql.queries.context import Context
+from basketsql.queries.listing import Listing
+from basketsql.queries.question import PassedOn
+from basketsql.queries.user_sql import then_by
+from basketsql.report.companions import Companions, Pairs
+from basketsql.sqltext import Query, query, select
+from basketsql.store.measures import RULE_KEYS
+from basketsql.store.sharing import without_rare_names
+
+Row = dict[str, Any]
+"""A row of a listing, by column name."""
+
+KEY = ("itemset_id", "antecedent_id")
+ORDERS = ("support_count", "confidence", "lift", "lift_low")
+DRAWN_BUNDLES = 12
+ITEMS_PER_RULE = 3
+
+
+class Selector:
+    """A file of format 1 that holds no baskets has no shortlist."""
+
+    def __init__(self, context: Context, shown: PassedOn) -> None:
+        self.context, self.shortlist = context, None
+        every = rule_listing(context, RuleListingOptions())
+        self.all = every.showing(*INTERVAL)
+        self.kept = self.all.of(select(RULE_KEYS, where=False))
+        if context.store.has_evidence or context.run.holds_baskets:
+            self.kept, self.shortlist = shortlisted(every, None, is_sorted=False)
+            self.all = self.all.showing(*FINDINGS)
+        self._shortlisted = set(context.fetch(select(self.kept.rows, KEY)))
+        self._items = context.fetch(query("output/report:items", named=shown.items))
+        self.run = without_rare_names(context.run, {name for _, name, _, _ in self._items})
+
+    def rules(self, limit: int) -> tuple[list[Row], int]:
+        """The shortlist first, then the others by lift; and how many of the true top in each order are among them."""
+        orders = [*ORDERS, *(VALUE if self.run.holds_values else ())]
+        listings, top = [(self.all, limit)], limit // 20
+        if self.run.rules > limit:
+            listings = [(replace(self.all, order=then_by({by: "DESC"}, ORDER)), top) for by in orders]
+            listings += [(self.kept, top)]
+            if self.shortlist:
+                drawn = replace(
+                    self.kept,
+                    where=self.context.condition(f"bundle <= {DRAWN_BUNDLES}", ["bundle"]),
+                    order={"extra_baskets": "DESC"} | ORDER,
+                )
+                listings += [(drawn, top)]
+            listings += [(self.kept, limit), (self.all, limit)]
+        distinct: dict[tuple[int, ...], Row] = {}
+        for listing, most in listings:
+            for rule in rows_of(listing.showing(*KEY), most) if len(distinct) < limit else ():
+                key = tuple(rule[column] for column in KEY)
+                distinct.setdefault(key, rule | {"shortlist": key in self._shortlisted})
+        return sorted(list(distinct.values())[:limit], key=_rank), top
+
+    def items(self, rules: list[Row], found: Companions, limit: int) -> list[list[Any]]:
+        """Name, code, baskets, and companions by their position here; commonest first.
+
+        They are the commonest items, those of the rules, and last those that are only someone's companion.
+        """
+        names = {name for rule in rules for side in SIDES for name in rule[side]}
+        most = max(ITEMS_PER_RULE * limit, 15)
+        answered = {own for at, (own, name, _, _) in enumerate(self._items) if at < most or name in names}
+        others = {other for own in answered for pairs in found.of.get(own, ()) for other, _, _ in pairs}
+        held = [row for row in self._items if row[0] in answered or row[0] in others]
+        position = {row[0]: at for at, row in enumerate(held)}
+
+        def placed(pairs: Pairs) -> Pairs:
+            return [[position[other], *rest] for other, *rest in pairs]
+
+        return [
+            [*row, *(placed(pairs) for pairs in found.of.get(own, ([], [])) if own in answered)] for own, *row in held
+        ]
+
+
+def rows_of(listing: Listing, limit: int) -> list[Row]:
+    return fetched(listing.context, listing.statement(limit))
+
+
+def fetched(context: Context, statement: Query) -> list[Row]:
+    relation = context.relation(statement)
+    with translated_errors():
+        rows, columns = relation.fetchall(), relation.columns
+    return [dict(zip(columns, row, strict=True)) for row in rows]
+
+
+def _rank(rule: Row) -> tuple[object, ...]:
+    numbers = (rule["shortlist"] and rule["adjusted_low"], rule["lift"], rule["confidence"], rule["support_count"])
+    return (not rule["shortlist"], *(-number for number in numbers), rule["antecedent"], rule["consequent"])

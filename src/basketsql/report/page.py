@@ -1,0 +1,106 @@
+"""The report: one HTML file that needs nothing else."""
+
+import math
+from pathlib import Path
+from typing import Any
+
+from basketsql.analyses.rule_listing import RuleListingOptions, rule_listing
+from basketsql.columns import SIDES
+from basketsql.errors import UsageError
+from basketsql.output.about import about, source_names
+from basketsql.passing_on import passed_on
+from basketsql.queries.context import Context
+from basketsql.report import REPORT_RULES, REPORT_TITLE, ReportOptions, assets, findings
+from basketsql.report.companions import Companions, companions
+from basketsql.report.contents import Row, Selector, rows_of
+from basketsql.report.rendering import LONGEST_NAME, render, shortened
+from basketsql.store.read import Store
+from basketsql.store.replace import replacing
+from basketsql.store.schema import LEAST_CUSTOMERS
+
+MOST_RULES = 10_000
+MOST_BYTES = 5_000_000
+IN_NOTEBOOK = 10
+
+
+def write_report(store: Store, options: ReportOptions) -> None:
+    """The page holds fewer rules than the limit, and says so, if they would take it past 5 MB."""
+    path, limit = Path(options.path or "").expanduser(), options.limit or REPORT_RULES
+    if path.suffix.lower() not in (".html", ".htm"):
+        raise UsageError(f"A report is a web page, so end {path} in .html. `basketsql rules -o` writes other formats.")
+    if limit > MOST_RULES:
+        raise UsageError(f"--limit is at most {MOST_RULES:,} for a report. `basketsql rules -o` writes every rule.")
+    with replacing(path, store) as built, Context(store) as context:
+        shown = passed_on(context)
+        changes = findings.changes_by(context, options.by, shown) if options.by else None
+        selector = Selector(context, shown)
+        found = companions(context, selector.kept.rows, shown)
+        bundles, bundle_count = findings.bundles(selector)
+        fixed: dict[str, Any] = {"title": shortened(options.title or REPORT_TITLE), "changes": changes}
+        fixed |= {"bundles": bundles, "bundle_count": bundle_count}
+        while len(page := _page(selector, found, limit, fixed)) >= MOST_BYTES and limit > 1:
+            limit = min(limit, max(store.run.rules, store.run.items)) * 2 // 3 or 1
+        built.write_bytes(page)
+
+
+def notebook_html(store: Store) -> str:
+    """It has no script, and takes its colours from the notebook's theme."""
+    rules = rows_of(rule_listing(Context(store), RuleListingOptions(), shown=()), IN_NOTEBOOK)
+    return render("notebook.html", run=store.run, facts=about(store.run), rules=rules)
+
+
+def _page(selector: Selector, found: Companions, limit: int, fixed: dict[str, Any]) -> bytes:
+    run, script = selector.run, assets.script()
+    rules, top = selector.rules(limit)
+    items = selector.items(rules, found, limit)
+    counts = {"baskets": run.baskets, "ruleCount": run.rules, "itemCount": run.items, "minCount": run.min_count}
+    counts |= {"leastCustomers": LEAST_CUSTOMERS, "frequentOnly": found.are_frequent}
+    chance = f"in baskets of this {run.alike}" if run.alike else "by chance"
+    return render(
+        "report.html",
+        **fixed,
+        run=run,
+        sources=shortened(source_names(run)),
+        scope=shortened(run.item_scope),
+        facts=about(run),
+        shortlist=selector.shortlist,
+        kept=selector.shortlist.kept if selector.shortlist else 0,
+        held=len(rules),
+        top=top,
+        least_customers=LEAST_CUSTOMERS,
+        chance=chance,
+        commonest=items[:15],
+        in_words=_in_words(rules)[: findings.IN_WORDS],
+        names_cut=any(len(item[0]) > LONGEST_NAME for item in items) and LONGEST_NAME,
+        data=_data([*selector.all.columns, "shortlist"], rules, items) | counts | {"chance": chance},
+        styles=assets.styles(),
+        script=script,
+        script_digest=assets.digest(script),
+        library=assets.chart_library(),
+    ).encode(errors="replace")
+
+
+def _in_words(rules: list[Row]) -> list[Row]:
+    """The shortlist or, if that is empty, the rule with the highest lift of each itemset that beats chance."""
+    first: dict[int, Row] = {}
+    for rule in rules:
+        if rule["shortlist"] == rules[0]["shortlist"] and (rule["lift"] > 1 or rules[0]["lift"] <= 1):
+            first.setdefault(rule["itemset_id"], rule)
+    return list(first.values())
+
+
+def _data(columns: list[str], rules: list[Row], items: list[list[Any]]) -> dict[str, object]:
+    """What the scripts read. Each name is stored once, and a rule refers to items by position."""
+    position = {item[0]: index for index, item in enumerate(items)}
+
+    def stored(rule: Row, column: str) -> object:
+        value = rule[column]
+        if column in SIDES:
+            return [position[name] for name in value]
+        return str(value) if isinstance(value, float) and not math.isfinite(value) else value
+
+    return {
+        "items": [[shortened(name), code and shortened(code), *rest] for name, code, *rest in items],
+        "columns": columns,
+        "rules": [[stored(rule, column) for column in columns] for rule in rules],
+    }
