@@ -30,7 +30,7 @@ passing AS MATERIALIZED (
 
 SELECT passing.*, (SELECT count(*) FROM passing AS every) AS basketsql_total  -- noqa: AL05
 FROM passing
-ORDER BY $order
+ORDER BY $sorting
 LIMIT $limit;
 
 -- name: named

@@ -5,17 +5,17 @@
 -- One row per direction and item X on its left, with the four lists of items that its test needs counted: the rest of
 -- the left side, that with X, the whole without X, and the whole.
 WITH items AS (
-    SELECT 1 AS rule_id, $left AS side, unnest($left) AS x
+    SELECT 1 AS rule_id, $left_ids AS side, unnest($left_ids) AS x
     UNION ALL
-    SELECT 2 AS rule_id, $right AS side, unnest($right) AS x
+    SELECT 2 AS rule_id, $right_ids AS side, unnest($right_ids) AS x
 )
 
 SELECT
     items.rule_id,
     list_filter(items.side, lambda item: item <> items.x) AS rest,
     items.side AS antecedent,
-    list_sort(list_concat($left, $right)) AS whole,
-    list_filter(list_sort(list_concat($left, $right)), lambda item: item <> items.x) AS others
+    list_sort(list_concat($left_ids, $right_ids)) AS whole,
+    list_filter(list_sort(list_concat($left_ids, $right_ids)), lambda item: item <> items.x) AS others
 FROM items;
 
 -- name: lists
@@ -43,9 +43,9 @@ SELECT DISTINCT tests.whole AS id FROM $tests AS tests;
 -- name: counts
 -- One row: the baskets that hold both sides, the left one and the right one.
 SELECT
-    coalesce(sum(c.support_count) FILTER (WHERE len(itemsets.items) = len($left) + len($right)), 0) AS together,
-    coalesce(sum(c.support_count) FILTER (WHERE itemsets.items = $left), 0) AS x,
-    coalesce(sum(c.support_count) FILTER (WHERE itemsets.items = $right), 0) AS y
+    coalesce(sum(c.support_count) FILTER (WHERE len(itemsets.items) = len($left_ids) + len($right_ids)), 0) AS together,
+    coalesce(sum(c.support_count) FILTER (WHERE itemsets.items = $left_ids), 0) AS x,
+    coalesce(sum(c.support_count) FILTER (WHERE itemsets.items = $right_ids), 0) AS y
 FROM $in_parts AS c
 INNER JOIN $itemsets AS itemsets ON itemsets.id = c.id;
 

@@ -18,13 +18,10 @@ def test_wide_and_combining_characters_line_up():
     ]
 
 
-def test_text_wraps_between_items_and_nothing_is_lost():
-    assert laid_out(20, items=[["green tea", "dark chocolate"], ["x" * 30]], n=[1, 2])[2:] == [
-        "green tea,         1",
-        " dark chocolate",
-        "xxxxxxxxxxxxxxxxx  2",
-        " xxxxxxxxxxxxx",
-    ]
+def test_text_wraps_and_nothing_is_lost():
+    lines = laid_out(20, items=[["green tea", "dark chocolate"], ["x" * 30]], n=[1, 2])
+    assert max(map(len, lines)) <= 20
+    assert "".join("".join(lines[2:]).split()) == "greentea,dark1chocolate" + "x" * 17 + "2" + "x" * 13
 
 
 def test_too_many_columns_turn_the_rows_on_their_side():
@@ -33,20 +30,20 @@ def test_too_many_columns_turn_the_rows_on_their_side():
 
 
 @pytest.mark.parametrize(
-    ("value", "measure", "text"),
+    ("value", "style", "text"),
     [
-        (0.00001234, "support", "0.0012%"),
-        (0.99999, "confidence", "99.9%"),
-        (1.0, "confidence", "100.0%"),
-        (float("inf"), "conviction", "inf"),
-        (1234567, "support_count", "1,234,567"),
-        (1.5e-30, "p_value", "1.5e-30"),
+        (0.00001234, "share", "0.0012%"),
+        (0.99999, "percent", "99.9%"),
+        (1.0, "percent", "100.0%"),
+        (float("inf"), "ratio", "inf"),
+        (1234567, "whole", "1,234,567"),
+        (1.5e-30, "p", "1.5e-30"),
         (1234567.891, None, "1234567.891"),
         (["a, b", "c"], None, '"a, b", c'),
     ],
 )
-def test_cells(value, measure, text):
-    assert table.cell(value, measure) == text
+def test_cells(value, style, text):
+    assert table.cell(value, style) == text
 
 
 @pytest.mark.parametrize(

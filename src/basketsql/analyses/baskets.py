@@ -48,7 +48,7 @@ def rows(context: Context, options: BasketOptions) -> Query:
         required=list(filters.with_),
         excluded=list(filters.without),
         condition=context.condition(options.where, [*own, *values]).sql,
-        order=user_sql.order_by(order | {"basketsql_number": "ASC", "basket": order.get("basket", "ASC")}),
+        sorting=user_sql.order_by(order | {"basketsql_number": "ASC", "basket": order.get("basket", "ASC")}),
         limit=options.limit,
     )
     shown: list[object] = [Name(name, "chosen") for name in own]

@@ -59,8 +59,8 @@ def rows(context: Context, options: ScoreOptions) -> Query:
     run, filters, measures = context.run, context.filters(options), context.store.measures
     sql = context.file(
         "analyses/score",
-        left=sorted(filters.if_),
-        right=sorted(filters.then),
+        left_ids=sorted(filters.if_),
+        right_ids=sorted(filters.then),
         left_names=sorted(filters.if_.values()),
         right_names=sorted(filters.then.values()),
         baskets=run.baskets,

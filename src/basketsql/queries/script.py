@@ -17,7 +17,7 @@ INTRODUCTION = "Run this in a DuckDB client that has the result open, read-only.
 
 def script_of(steps: Sequence[Step]) -> str:
     """Each statement stands under the name of its file under sql/, and what that says of it."""
-    parts = [comment(INTRODUCTION), "SET TimeZone = 'UTC';"]
+    parts = [f"{comment(INTRODUCTION)}\nSET TimeZone = 'UTC';"]
     for step in steps:
         said = description(step.name)
         parts.append(f"{comment(f'{step.name}: {said}' if said else step.name)}\n{printable(step.sql)};")
