@@ -10,7 +10,7 @@ import click
 
 from basketsql import BasketsqlError, BudgetError, EngineError
 from basketsql.analyses import QUESTIONS
-from basketsql.cli import handing, interrupts, mine, profile, questions
+from basketsql.cli import interrupts, mine, profile, questions, report_and_publish
 from basketsql.store.replace import watch_writes
 from basketsql.words import visible
 
@@ -19,8 +19,8 @@ COMMANDS = (
     profile.profile,
     *map(questions.command_for, QUESTIONS),
     questions.sql,
-    handing.report,
-    handing.publish,
+    report_and_publish.report,
+    report_and_publish.publish,
 )
 
 

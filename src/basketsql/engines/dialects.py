@@ -7,7 +7,7 @@ from typing import Any
 import sqlglot
 from sqlglot import exp
 
-from basketsql.engines.faithful import Faithful, Spelling
+from basketsql.engines.filter_translation import FilterTranslation, Spelling
 from basketsql.sqltext import Dialect, with_holes_as
 
 Rewrites = Mapping[type[exp.Expr], Callable[[Any], exp.Expr | None]]
@@ -28,7 +28,7 @@ class Translated(Dialect):
         return re.sub(r"\b__(\w+?)__\b", r"$\1", self._spelled(rewritten(tree, self.in_files), pretty=True))
 
     def generated(self, typed: Any) -> str:
-        return self._spelled(Faithful(self.in_filters, self._spelled).of(typed))
+        return self._spelled(FilterTranslation(self.in_filters, self._spelled).of(typed))
 
     def _spelled(self, tree: exp.Expr, pretty: bool = False) -> str:
         if tree.is_string:

@@ -21,8 +21,8 @@ from basketsql.sources.locate import Sources
 from basketsql.sources.lookup import Lookup
 from basketsql.sources.notes import Notes
 from basketsql.sources.parts import EXPORT, SOURCE_FILE, Part, constant_fields
-from basketsql.sources.readings import QUOTING_HINT, Readings, Unreadable
 from basketsql.sources.staging import Staging
+from basketsql.sources.type_inference import QUOTING_HINT, TypeInference, Unreadable
 from basketsql.sources.wide import ITEM, Wide
 from basketsql.sqltext import Name, Relation, Table, any_of, phrase
 from basketsql.store.dataset import CUSTOMER, DATE
@@ -264,7 +264,7 @@ class Selection:
 
     def _shape(self, rows: Rows, keys: list[Field], item: Field) -> tuple[Rows, Shape]:
         options, typed = self.options, self._typed()
-        readings = Readings(
+        inference = TypeInference(
             self.site,
             rows,
             options,
@@ -279,24 +279,24 @@ class Selection:
             keys,
             item,
             label=find(rows.fields, options.label, "--label") if options.label else None,
-            where=readings.bind(where, "flag") if where else None,
-            value=readings.bind(typed["--value"], "number") if options.value else None,
+            where=inference.bind(where, "flag") if where else None,
+            value=inference.bind(typed["--value"], "number") if options.value else None,
             unmatched=any_of(lookup.unmatched for lookup in self.lookups),
             filter_uses_lookup=bool(where and any(matching(self.looked_up, n) for n, _ in where.uses)),
             line=ROW_NUMBER.sql if self.wide else None,
             no_basket=Name("is_missing") if self.wide and self.wide.may_be_empty else True,
-            facts=[read for fact in self.facts for read in self._read_fact(fact, readings)],
-            quantity=readings.quantity(find(rows.fields, self.quantity.name, "")) if self.quantity else None,
+            facts=[read for fact in self.facts for read in self._read_fact(fact, inference)],
+            quantity=inference.quantity(find(rows.fields, self.quantity.name, "")) if self.quantity else None,
             export=next((field.sql for field in rows.fields if field.name == EXPORT.name), None),
         )
-        is_void = readings.flag(find(rows.fields, self.void.name, "")) if self.void else None
+        is_void = inference.flag(find(rows.fields, self.void.name, "")) if self.void else None
         if is_void is None:
             self.void = None
-        return readings.rows, replace(shape, is_void=is_void, quantity=_with_voids(shape.quantity, is_void))
+        return inference.rows, replace(shape, is_void=is_void, quantity=_with_voids(shape.quantity, is_void))
 
-    def _read_fact(self, fact: Fact, readings: Readings) -> list[Fact]:
+    def _read_fact(self, fact: Fact, inference: TypeInference) -> list[Fact]:
         """A recognised date that is ambiguous is kept in each of its readings, for a later export to settle."""
-        column = find(readings.rows.fields, fact.field.name, fact.option)
+        column = find(inference.rows.fields, fact.field.name, fact.option)
         if fact.column != DATE:
             return [
                 replace(
@@ -304,10 +304,10 @@ class Selection:
                 )
             ]
         try:
-            dates = {DATE: readings.date(column)}
+            dates = {DATE: inference.date(column)}
         except Unreadable as error:
             fact.give_up(str(error), self.notes)
-            dates = {UNSETTLED + order: date for order, date in readings.possible_dates(column, error).items()}
+            dates = {UNSETTLED + order: date for order, date in inference.possible_dates(column, error).items()}
         return [replace(fact, column=own, field=replace(column, sql=date)) for own, date in dates.items()]
 
 

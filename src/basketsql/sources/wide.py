@@ -10,7 +10,7 @@ from basketsql.sources.fields import TEXT, Field, Rows, clean, find, matching, v
 from basketsql.sources.layout import vocabulary as words
 from basketsql.sources.layout.recognise import LIST_LITERAL, Plan
 from basketsql.sources.parts import Part
-from basketsql.sources.readings import flags, numbers
+from basketsql.sources.type_inference import flags, numbers
 from basketsql.sqltext import Name, Query, Relation, Sql, Table, aliased, commas, expression, phrase, query, select
 from basketsql.words import typed
 

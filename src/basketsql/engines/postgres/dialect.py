@@ -3,7 +3,7 @@
 from sqlglot import exp
 
 from basketsql.engines.dialects import COMMON, Translated, anchored, call, cast, text
-from basketsql.engines.faithful import Spelling
+from basketsql.engines.filter_translation import Spelling
 
 
 def _row_id(node: exp.Column) -> exp.Expr | None:

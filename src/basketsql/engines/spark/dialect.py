@@ -5,7 +5,7 @@ import re
 from sqlglot import exp
 
 from basketsql.engines.dialects import COMMON, Translated, anchored, call, cast
-from basketsql.engines.faithful import Spelling
+from basketsql.engines.filter_translation import Spelling
 
 _ROW_ID = "MONOTONICALLY_INCREASING_ID"
 """Unique, and without gaps inside a partition."""

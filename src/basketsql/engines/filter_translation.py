@@ -79,7 +79,7 @@ class Spelling:
     end_of_text: str
 
 
-class Faithful:
+class FilterTranslation:
     def __init__(self, spelling: Spelling, spelled: Any) -> None:
         """`spelled` turns a tree into the engine's text."""
         self.words, self.spelled = spelling, spelled

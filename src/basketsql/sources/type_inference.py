@@ -53,11 +53,13 @@ def numbers(texts: Table) -> Query:
 
 
 def flags(texts: Table) -> Query:
-    return query("load/readings:flags", texts=texts, yes=commas(words.YES), no=commas(words.NO))
+    return query("load/type_inference:flags", texts=texts, yes=commas(words.YES), no=commas(words.NO))
 
 
 def distinct_texts(rows: Rows, column: Field, unusable: object = False) -> Query:
-    return query("load/readings:distinct_texts", source=rows.relation, spelling=column.spelling(), unusable=unusable)
+    return query(
+        "load/type_inference:distinct_texts", source=rows.relation, spelling=column.spelling(), unusable=unusable
+    )
 
 
 def cleaned(texts: Relation) -> Query:
@@ -65,7 +67,7 @@ def cleaned(texts: Relation) -> Query:
 
 
 @dataclass
-class Readings:
+class TypeInference:
     site: Site
     rows: Rows
     """It gains a column for each text that is read as something else."""
@@ -176,13 +178,13 @@ class Readings:
         text = column.trimmed()
         if self.site.steps.can.knows_unicode:
             return value("composed", value=text)
-        unusual = query("load/readings:beyond_ascii", source=self._plain_rows.relation, text=text)
-        changed = self.steps.make(query("load/readings:recomposed", texts=self._brought(unusual, column)))
+        unusual = query("load/type_inference:beyond_ascii", source=self._plain_rows.relation, text=text)
+        changed = self.steps.make(query("load/type_inference:recomposed", texts=self._brought(unusual, column)))
         return phrase("coalesce($own, $text)", own=self._joined(changed, text), text=text) if changed.rows else text
 
     def _joined(self, meanings: Table, spelling: object) -> Name:
         joined = query(
-            "load/readings:with_meaning",
+            "load/type_inference:with_meaning",
             source=self.rows.relation,
             meanings=self.site.send(meanings),
             meaning=aliased(Name("value", "meanings"), meanings.name),
@@ -192,17 +194,17 @@ class Readings:
         return Name(meanings.name)
 
     def _readings(self, kind: str, texts: Table) -> Query:
-        if kind == "date" and not self.steps.fetch(query("load/readings:not_iso", texts=texts)):
-            return query("load/readings:iso_dates", texts=texts, reading=self.options.date_order or "ymd")
+        if kind == "date" and not self.steps.fetch(query("load/type_inference:not_iso", texts=texts)):
+            return query("load/type_inference:iso_dates", texts=texts, reading=self.options.date_order or "ymd")
         if kind == "date":
             clock, year_first = value("time", text=Name("clock")), self.options.date_order == "ymd"
             return query("load/dates", texts=texts, time=clock, year_first=year_first)
         if kind == "time":
-            return query("load/readings:times", texts=texts, time=value("time", text=Name("text")))
+            return query("load/type_inference:times", texts=texts, time=value("time", text=Name("text")))
         return numbers(texts) if kind == "number" else flags(texts)
 
     def _verdicts(self, readings: Table, kind: str) -> list[Verdict]:
-        judged = query("load/readings:verdicts", readings=readings, missing=commas(words.MISSING))
+        judged = query("load/type_inference:verdicts", readings=readings, missing=commas(words.MISSING))
         told = {"number": self.options.decimal, "date": self.options.date_order}.get(kind)
         return [Verdict(*row) for row in self.steps.fetch(judged) if told in (None, row[0])]
 
