@@ -40,7 +40,8 @@ def portable(pattern: str, ignores_case: bool, end: str) -> str:
 def _set(token: str, ignores_case: bool) -> str:
     if "[:" in token[1:]:
         raise Unportable(token)
-    members, negation = "", "^" * token.startswith("[^")
+    members = ""
+    negation = "^" if token.startswith("[^") else ""
     for low, high in _MEMBER.findall(token[1 + len(negation) : -1]):
         if low[0] == "\\" and low[1] in _SETS and not high:
             members += _SETS[low[1]]
@@ -48,7 +49,8 @@ def _set(token: str, ignores_case: bool) -> str:
         first, last = _letter(low), _letter(high or low)
         letters = map(chr, range(ord(first), ord(last) + 1)) if ignores_case else ()
         twins = {twin for letter in letters for twin in (letter.lower(), letter.upper()) if len(twin) == 1}
-        members += _escaped(first) + f"-{_escaped(last)}" * bool(high) + "".join(map(_escaped, sorted(twins)))
+        members += f"{_escaped(first)}-{_escaped(last)}" if high else _escaped(first)
+        members += "".join(map(_escaped, sorted(twins)))
     return f"[{negation}{members}]"
 
 
@@ -59,4 +61,4 @@ def _letter(token: str) -> str:
 
 
 def _escaped(letter: str) -> str:
-    return "\\" * (letter.isascii() and not letter.isalnum()) + letter
+    return "\\" + letter if letter.isascii() and not letter.isalnum() else letter

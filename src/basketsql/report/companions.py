@@ -51,5 +51,5 @@ def companions(context: Context, shortlist: Relation, shown: PassedOn) -> Compan
 def _fetched(context: Context, batches: list[Query], are_frequent: bool) -> Companions:
     """The commonest companion is never missing."""
     rows = (row for batch in batches for row in context.fetch(batch))
-    found = {item: (leads + [first] * (first not in leads), follows) for item, leads, follows, first in rows}
+    found = {item: (leads if first in leads else [*leads, first], follows) for item, leads, follows, first in rows}
     return Companions(found, are_frequent)

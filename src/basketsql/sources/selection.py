@@ -187,9 +187,10 @@ class Selection:
         idle |= {"item_separator"} if layout != "basket" or self.plan.item is None else set()
         options.refuse(f"the {layout} layout", *idle)
         if not (options.where or options.value):
-            is_dated = any(fact.column == DATE for fact in self.facts)
-            options.refuse("a run without --where, --value or a date", "date_order" * (not is_dated))
-            options.refuse("a run without --where or --value", "decimal" * (layout != "table" and not self.quantity))
+            if not any(fact.column == DATE for fact in self.facts):
+                options.refuse("a run without --where, --value or a date", "date_order")
+            if layout != "table" and not self.quantity:
+                options.refuse("a run without --where or --value", "decimal")
         if (
             self.wide
             and not self.site.steps.can.reads_wide

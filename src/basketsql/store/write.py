@@ -62,7 +62,8 @@ def finish(
 ) -> None:
     """`storable` has the ids of the items whose names and facts the file may hold."""
     engine.fetch("BEGIN")
-    for name in (ITEM_NAMES.name, *["item_facts"] * bool(dataset.item_facts)):
+    tables = [ITEM_NAMES.name, "item_facts"] if dataset.item_facts else [ITEM_NAMES.name]
+    for name in tables:
         engine.create(name, render(query("store/items:storable", items=Table(name, "temp"), storable=storable)))
         engine.drop(f"temp.{name}")
     if not run.holds_baskets:

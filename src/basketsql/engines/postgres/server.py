@@ -94,7 +94,7 @@ class Postgres:
         with self.savepoint():
             described = self.execute(f"SELECT * FROM ({query}) AS described LIMIT 0").description or []
             found = self.connection.execute(TYPE_NAMES, [[column.type_code for column in described]]).fetchall()
-        types = {oid: TYPES.get(name, "VARCHAR") + "[]" * is_array for oid, name, is_array in found}
+        types = {oid: TYPES.get(name, "VARCHAR") + ("[]" if is_array else "") for oid, name, is_array in found}
         return [(column.name, _sized(types[column.type_code], column)) for column in described]
 
     def expect(self, rows: int) -> None:

@@ -151,7 +151,10 @@ def _below_titles(rows: list[Cells]) -> int:
     """The first row that is about as full as the table."""
     widest = max(map(_filled, rows))
     for at, row in enumerate(rows[:TITLE_ROWS]):
-        if _filled(row) > max(2, widest // 2) or (any(row) and _filled(row) + (not row[0]) >= widest):
+        if not any(row):
+            continue
+        width = _filled(row) if row[0] else _filled(row) + 1
+        if _filled(row) > max(2, widest // 2) or width >= widest:
             return at
     return next(at for at, row in enumerate(rows) if any(row))
 

@@ -134,7 +134,7 @@ def _copies(files: list[tuple[str, Path]], constants: list[dict[str, str | None]
             first = firsts.setdefault((sha256, part_number(Path(name).name), *constants[at].items()), name)
             copies |= {at: f"{name} is {first} again"} if first != name else {}
     if copies:
-        named = "; ".join(list(copies.values())[:20]) + "; ..." * (len(copies) > 20)
+        named = "; ".join(list(copies.values())[:20]) + ("; ..." if len(copies) > 20 else "")
         notes.append(f"Left out {counted(len(copies), 'file')} with the same bytes as another{private(f': {named}')}.")
     return set(copies)
 

@@ -112,8 +112,9 @@ class SparkFiles:
         compression = str(dialect["compression"])
         if dialect["quote"] != '"' or _COMPRESSIONS.get(compression) != (suffix if suffix in _DECOMPRESSED else ""):
             return self._converted(part.tidied())
+        header_lines = 1 if dialect["header"] else 0
         with PlainText(self.local, part.name, part.path, compression).lines() as lines:
-            top = [line.rstrip("\r\n") for line in islice(lines, int(str(dialect["skip"])) + bool(dialect["header"]))]
+            top = [line.rstrip("\r\n") for line in islice(lines, int(str(dialect["skip"])) + header_lines)]
 
         def read(paths: Sequence[Path]) -> DataFrame:
             lines = self.spark.session.read.text(list(map(_url, paths)))

@@ -76,9 +76,11 @@ class Format:
             raw.clear()
 
     def _is_literal(self, cell: str, raw: list[str]) -> bool:
-        spellings = [f"{self.quote}{cell}{self.quote}"] * bool(self.quote) + [f"{self.escape}{cell}"] * bool(
-            self.escape
-        )
+        spellings = []
+        if self.quote:
+            spellings.append(f"{self.quote}{cell}{self.quote}")
+        if self.escape:
+            spellings.append(f"{self.escape}{cell}")
         return any(spelling in line for spelling in spellings for line in raw)
 
     def _unescaped(self, line: str) -> str:
