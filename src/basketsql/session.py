@@ -7,6 +7,7 @@ from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from pathlib import Path
+from typing import Any
 
 from basketsql.engines import choice
 from basketsql.engines.base import ABILITIES
@@ -34,7 +35,7 @@ from basketsql.sqltext import Table, query, select, union_all
 from basketsql.store.dataset import BASKET_ITEMS, CUSTOMER, DATE, Dataset
 from basketsql.store.extract import extract_baskets
 from basketsql.store.measures import Measures
-from basketsql.store.schema import FORMAT_VERSION, Facts, Run, digest_of
+from basketsql.store.schema import FORMAT_VERSION, REASONS, Facts, Run, digest_of
 from basketsql.store.write import finish, store_items
 from basketsql.words import counted
 
@@ -76,6 +77,7 @@ def build(file: Path, sources: Sources, options: MineOptions) -> None:
         mined = mine_baskets(site, dataset, options, options.on_level or (lambda level: None))
         # An engine's URL may hold a password.
         given = {name.rstrip("_"): value for name, value in options.given().items() if name != "engine"}
+        dropped: dict[str, Any] = {column: lines.dropped.get(reason.name, 0) for column, reason in REASONS.items()}
         run = Run(
             **vars(_facts(dataset)),
             format_version=FORMAT_VERSION,
@@ -85,13 +87,7 @@ def build(file: Path, sources: Sources, options: MineOptions) -> None:
             lines_read=lines.lines_read,
             lines_used=lines.lines_used,
             lines_dropped=lines.lines_read - lines.lines_used,
-            lines_filtered=lines.dropped.get("filtered", 0),
-            lines_no_key=lines.dropped.get("no key", 0),
-            lines_no_item=lines.dropped.get("no item", 0),
-            lines_unmatched=lines.dropped.get("unmatched", 0),
-            lines_returned=lines.dropped.get("returned", 0),
-            lines_skipped=lines.dropped.get("skipped", 0),
-            lines_replaced=lines.dropped.get("replaced", 0),
+            **dropped,
             sources_sha256=digest_of(sources.names),
             lines_repeated=mined.repeats,
             baskets=dataset.baskets.rows,

@@ -5,19 +5,10 @@ The item filters are named as the run has them. The report first takes rare name
 
 from pathlib import PureWindowsPath
 
-from basketsql.store.schema import Run
+from basketsql.store.schema import REASONS, Run
 from basketsql.words import counted, item_set_text, percent
 
 NAMED_SOURCES = 4
-WHY_DROPPED = {
-    "filtered": "left out by a filter",
-    "no key": "with no basket number",
-    "no item": "with no item",
-    "replaced": "replaced by a later export",
-    "returned": "returned or voided",
-    "skipped": "skipped as totals, footers or headers",
-    "unmatched": "not found in the product table",
-}
 
 
 def source_names(run: Run) -> str:
@@ -30,7 +21,8 @@ def source_names(run: Run) -> str:
 def about(run: Run) -> dict[str, str]:
     """A label and a sentence for each fact."""
     chosen = ", chosen from the data" if run.support_chosen else ""
-    dropped = "; ".join(f"{lines:,} {WHY_DROPPED[reason]}" for reason, lines in run.dropped.items())
+    why = {reason.name: reason.words for reason in REASONS.values()}
+    dropped = "; ".join(f"{lines:,} {why[reason]}" for reason, lines in run.dropped.items())
     facts = {
         "Source": source_names(run),
         "Baskets": f"{run.baskets:,}, with {counted(run.items, 'distinct item')}",

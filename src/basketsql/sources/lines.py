@@ -13,11 +13,14 @@ from basketsql.sources.fields import Field, value
 from basketsql.sources.notes import Notes
 from basketsql.sqltext import Name, Query, Relation, Table, aliased, any_of, commas, phrase, query
 from basketsql.store.dataset import Dataset
+from basketsql.store.schema import REASONS
 from basketsql.words import counted
 
-REASONS = {2: "filtered", 3: "no key", 4: "unmatched", 5: "no item", 6: "returned", 7: "skipped", 8: "replaced"}
-"""The verdicts of sql/load/shaped.sql that drop a line, and three that are given later."""
-RETURNED, SKIPPED, REPLACED = 6, 7, 8
+USED, EMPTY = 0, 1
+"""The verdicts of sql/load/shaped.sql that keep a line. An empty one makes a basket, but holds no item."""
+RETURNED = REASONS["lines_returned"].verdict
+SKIPPED = REASONS["lines_skipped"].verdict
+REPLACED = REASONS["lines_replaced"].verdict
 MANY_LINES = 2_000_000
 LISTS = {"value": "line_values", "quantity": "line_quantities"}
 """The columns of a line that a basket may store, each with its list's name."""
@@ -176,17 +179,23 @@ def are_scattered(steps: Steps, lines: Lines) -> bool:
     return bool(steps.row(query("load/shaped:scattered", shaped=lines.rows, keys=keys))[0])
 
 
+def dropped_as(verdict: int, lines: int) -> list[Row]:
+    """The counts that give this verdict to some lines that were counted as used."""
+    return [(USED, -lines), (verdict, lines)]
+
+
 def account(verdicts: Sequence[Row]) -> Accounting:
     """From counts of verdicts, which are added up. It is an error if no line holds an item."""
     counts = Counter[int]()
     for verdict, count in verdicts:
         counts[verdict] += int(count)
-    dropped = {reason: counts[verdict] for verdict, reason in REASONS.items() if counts.get(verdict)}
+    reasons = sorted(REASONS.values(), key=lambda reason: reason.verdict)
+    dropped = {reason.name: counts[reason.verdict] for reason in reasons if counts[reason.verdict]}
     read = sum(counts.values())
     if not read:
         raise InputError("There are no baskets: the source has no rows of data.")
-    if not counts[0]:
-        fates = {**dropped, **({"empty": counts[1]} if 1 in counts else {})}
-        reasons = ", ".join(f"{count:,} {reason}" for reason, count in fates.items())
-        raise InputError(f"There are no baskets: of {counted(read, 'line')}, none can be used ({reasons}).")
+    if not counts[USED]:
+        fates = {**dropped, **({"empty": counts[EMPTY]} if EMPTY in counts else {})}
+        why = ", ".join(f"{count:,} {reason}" for reason, count in fates.items())
+        raise InputError(f"There are no baskets: of {counted(read, 'line')}, none can be used ({why}).")
     return Accounting(read, read - sum(dropped.values()), dropped)

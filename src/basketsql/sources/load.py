@@ -16,7 +16,7 @@ from basketsql.sources.dictionary import Dictionary, spellings_of
 from basketsql.sources.exports import respelled
 from basketsql.sources.facts import settle, varying
 from basketsql.sources.keys import check_intact
-from basketsql.sources.lines import SKIPPED, Lines, Loaded, Shape, account, are_scattered, shape_lines, tally_of
+from basketsql.sources.lines import EMPTY, SKIPPED, Lines, Loaded, Shape, account, are_scattered, shape_lines, tally_of
 from basketsql.sources.locate import Sources
 from basketsql.sources.lookup import open_lookups
 from basketsql.sources.naming import InWarehouse
@@ -81,7 +81,7 @@ def tallied(selection: Selection, shaped: Relation, shape: Shape) -> Lines:
     tally = site.bring(tally_of(shaped, shape), "tally")
     verdicts = site.local.fetch(query("load/shaped:verdicts", tally=tally))
     site.expect(sum(lines for _, lines in verdicts))
-    has_unused = any(verdict > 1 for verdict, _ in verdicts)
+    has_unused = any(verdict > EMPTY for verdict, _ in verdicts)
     if selection.wide:
         verdicts = site.steps.fetch(query("load/wide:row_verdicts", shaped=shaped))
     return Lines(shaped, shape, tally, [*verdicts, (SKIPPED, selection.notes.skipped)], has_unused)

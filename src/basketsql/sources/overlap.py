@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from basketsql.errors import InputError
 from basketsql.sources.fields import clean, value
 from basketsql.sources.keys import joined_on
-from basketsql.sources.lines import REPLACED, Lines
+from basketsql.sources.lines import REPLACED, Lines, dropped_as
 from basketsql.sources.parts import SOURCE_FILE
 from basketsql.sources.selection import Selection
 from basketsql.sqltext import Name, Query, Raw, Table, aliased, commas, expression, phrase, query, select, union_all
@@ -59,7 +59,7 @@ class Overlap:
         return replace(
             lines,
             rows=union_all([others, site.send(standing)]),
-            verdicts=[*lines.verdicts, (0, -gone), (REPLACED, gone)],
+            verdicts=[*lines.verdicts, *dropped_as(REPLACED, gone)],
             gone=[*lines.gone, query("load/shaped:by_spelling", lines=select(marked, where=Name("is_replaced")))],
         )
 

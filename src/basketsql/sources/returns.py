@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from basketsql.sources.dictionary import Dictionary, Spellings
 from basketsql.sources.keys import joined_on, same
-from basketsql.sources.lines import RETURNED, Lines
+from basketsql.sources.lines import RETURNED, Lines, dropped_as
 from basketsql.sources.selection import Selection
 from basketsql.sqltext import Name, commas, phrase, query, select
 
@@ -28,7 +28,7 @@ def without_returns(selection: Selection, lines: Lines) -> tuple[Lines, Dictiona
         lines = replace(
             lines,
             rows=select(lines.rows, where=phrase("NOT $is_returned", is_returned=is_returned)),
-            verdicts=[*lines.verdicts, (0, -lines.returned.rows), (RETURNED, lines.returned.rows)],
+            verdicts=[*lines.verdicts, *dropped_as(RETURNED, lines.returned.rows)],
             gone=[*lines.gone, site.bring(query("load/shaped:by_spelling", lines=lines.returned))],
         )
         by = " and ".join(field.name for field in (selection.quantity, selection.void) if field)

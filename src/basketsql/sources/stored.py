@@ -10,7 +10,7 @@ from basketsql.engines.steps import Local
 from basketsql.sources.credits import store_baskets
 from basketsql.sources.earlier import Earlier
 from basketsql.sources.facts import UNSETTLED
-from basketsql.sources.lines import LISTS, REASONS, REPLACED, RETURNED, Accounting, Loaded, account
+from basketsql.sources.lines import LISTS, REPLACED, RETURNED, USED, Accounting, Loaded, account, dropped_as
 from basketsql.sources.notes import Notes, private
 from basketsql.sqltext import (
     Name,
@@ -27,6 +27,7 @@ from basketsql.sqltext import (
     select,
 )
 from basketsql.store.dataset import BASKET_ITEMS, DATE, ITEM_NAMES, RETURNED_LINES, Dataset
+from basketsql.store.schema import REASONS
 
 EARLIER = "earlier"
 
@@ -89,13 +90,15 @@ def as_read(local: Local, earlier: Earlier, date_order: str | None) -> Stored:
     """Picked baskets come without the returns, so they keep their netted values."""
     run = earlier.run
     tables = {name for _, name in local.fetch(query("load/files:tables", database=EARLIER))}
-    verdicts = [(verdict, run.dropped.get(reason, 0)) for verdict, reason in REASONS.items() if verdict != RETURNED]
+    verdicts = [
+        (reason.verdict, getattr(run, column)) for column, reason in REASONS.items() if reason.verdict != RETURNED
+    ]
     stored = Stored(
         Table(BASKET_ITEMS.name, EARLIER),
         Table(RETURNED_LINES.name, EARLIER) if RETURNED_LINES.name in tables else None,
         Table("spellings", EARLIER),
         earlier.reading,
-        [(0, run.lines_used + run.lines_returned), *verdicts],
+        [(USED, run.lines_used + run.lines_returned), *verdicts],
     )
     columns = local.types(stored.baskets)
     if "line_files" in columns:
@@ -109,7 +112,7 @@ def as_read(local: Local, earlier: Earlier, date_order: str | None) -> Stored:
 def netted(local: Local, returned: Relation | int) -> list[Row]:
     """The verdicts that turn some used lines into returned ones."""
     lines = returned if isinstance(returned, int) else local.row(row_count(returned))[0]
-    return [(0, -lines), (RETURNED, lines)]
+    return dropped_as(RETURNED, lines)
 
 
 def changed(local: Local, rows: Relation, values: Mapping[str, object], without: Collection[str] = ()) -> Query:
@@ -154,5 +157,5 @@ def _without_copies(local: Local, stored: Stored) -> Stored:
         stored,
         baskets=changed(local, once, {}, without=["line_files"]),
         returned=stored.returned and query("store/format_2:returned_once", **given, copies=copies),
-        verdicts=[*stored.verdicts, (0, -lines), (REPLACED, lines)],
+        verdicts=[*stored.verdicts, *dropped_as(REPLACED, lines)],
     )

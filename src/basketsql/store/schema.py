@@ -1,11 +1,11 @@
 """The tables that record a run. Each field is a column, annotated with its comment in the file."""
 
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from datetime import datetime
 from hashlib import sha256
 from typing import Annotated as Column
-from typing import Any
+from typing import Any, get_args
 
 from basketsql.engines.base import ABILITIES
 from basketsql.errors import InputError
@@ -19,6 +19,20 @@ LEAST_CUSTOMERS = 5
 
 def digest_of(sources: list[str]) -> str:
     return sha256(repr(sorted(sources)).encode()).hexdigest()
+
+
+@dataclass(frozen=True)
+class Reason:
+    """Why a line is dropped. Each is declared on the column of `Run` that counts such lines."""
+
+    name: str
+    """In a summary, and as a key of `dropped`."""
+
+    verdict: int
+    """Its number in sql/load/shaped.sql, which gives those up to 5. Later stages give the others."""
+
+    words: str
+    """After a number of lines, in a report."""
 
 
 @dataclass(frozen=True)
@@ -56,10 +70,12 @@ class Run(Facts):
     lines_read: Column[int, "Input rows: lines_used + lines_dropped."]
     lines_used: Column[int, "Rows that went into baskets, repeats included."]
     lines_dropped: Column[int, "Rows left out, for any of the reasons that have a column here."]
-    lines_filtered: Column[int, "Rows that failed --where."]
-    lines_no_key: Column[int, "Rows with an empty basket key."]
-    lines_no_item: Column[int, "Rows with no item."]
-    lines_unmatched: Column[int, "Rows with no match in --lookup."]
+    lines_filtered: Column[int, "Rows that failed --where.", Reason("filtered", 2, "left out by a filter")]
+    lines_no_key: Column[int, "Rows with an empty basket key.", Reason("no key", 3, "with no basket number")]
+    lines_no_item: Column[int, "Rows with no item.", Reason("no item", 5, "with no item")]
+    lines_unmatched: Column[
+        int, "Rows with no match in --lookup.", Reason("unmatched", 4, "not found in the product table")
+    ]
     lines_repeated: Column[int, "Times that an item was in its basket already; it counts once."]
     baskets: Column[int, "The number of baskets, to which every support refers."]
     items: Column[int, "The number of distinct items."]
@@ -87,15 +103,27 @@ class Run(Facts):
     advice: Column[str | None, "With no rules: which threshold to lower, and to what."]
     seconds: Column[float, "Elapsed time."]
     finished_at: Column[datetime | None, "When the run ended, in UTC."]
-    lines_returned: Column[int, "Rows of an item whose quantities in its basket add up to zero or less."]
-    lines_skipped: Column[int, "Rows below a header that are no data: totals, footers, the header again."]
+    lines_returned: Column[
+        int,
+        "Rows of an item whose quantities in its basket add up to zero or less.",
+        Reason("returned", 6, "returned or voided"),
+    ]
+    lines_skipped: Column[
+        int,
+        "Rows below a header that are no data: totals, footers, the header again.",
+        Reason("skipped", 7, "skipped as totals, footers or headers"),
+    ]
     sources_sha256: Column[str | None, "A digest of the sources' whole names."]
     is_tested: Column[bool, "Whether this file has the evidence, and the relations shortlist and bundles."]
     within_column: Column[str | None, "The column within whose values the rules are tested."]
     within_stored: Column[str | None, "Its name in the engine's own table of baskets."]
     last_item: Column[int, "The highest id of an item in the engine's own tables."]
     ignores_size: Column[bool, "Whether they are tested without allowing for the size of baskets."]
-    lines_replaced: Column[int, "Rows of a basket that came again in a later export, which took their place."]
+    lines_replaced: Column[
+        int,
+        "Rows of a basket that came again in a later export, which took their place.",
+        Reason("replaced", 8, "replaced by a later export"),
+    ]
 
     def came_from(self, sources: list[str]) -> bool:
         return digest_of(sources) == (self.sources_sha256 or digest_of(self.sources))
@@ -108,15 +136,7 @@ class Run(Facts):
     @property
     def dropped(self) -> dict[str, int]:
         """The lines dropped, for each reason that occurred."""
-        counts = {
-            "filtered": self.lines_filtered,
-            "no key": self.lines_no_key,
-            "no item": self.lines_no_item,
-            "unmatched": self.lines_unmatched,
-            "returned": self.lines_returned,
-            "skipped": self.lines_skipped,
-            "replaced": self.lines_replaced,
-        }
+        counts = {reason.name: getattr(self, column) for column, reason in REASONS.items()}
         return {reason: lines for reason, lines in counts.items() if lines}
 
     @property
@@ -164,3 +184,7 @@ class Run(Facts):
     def need_baskets(self, action: str) -> None:
         if not self.holds_baskets:
             raise InputError(f"{action} needs the baskets, and {self.why_no_baskets}")
+
+
+REASONS = {column.name: note for column in fields(Run) for note in get_args(column.type) if isinstance(note, Reason)}
+"""By the column that counts their lines."""

@@ -98,7 +98,7 @@ def _table(
     hints = (
         first | inspect.get_annotations(kind) | {each.name: each.type for each in fields(kind)}
     )  # Inherited ones last.
-    columns = {column: get_args(hint) for column, hint in hints.items()}
+    columns = {column: get_args(hint)[:2] for column, hint in hints.items()}
     types = {column: "INTEGER" if column in _SMALL else _TYPES[hint] for column, (hint, _) in columns.items()}
     engine.upload(Table(name), types, [tuple(row[column] for column in columns) for row in rows])
     return _comments("TABLE", name, kind.__doc__, {column: meaning for column, (_, meaning) in columns.items()})
