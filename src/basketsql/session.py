@@ -131,7 +131,10 @@ def _tested(site: Site, dataset: Dataset, run: Run, mined: Mined) -> Run:
     local, measures = site.local, Measures(run.baskets, sum(1 for level in mined.levels if level.frequent))
     subsets = union_all(mined.subsets) if mined.subsets else select(query("views/subsets"), where=False)
     try:
-        notes = weigh(site, dataset.baskets, run, measures, subsets, lambda name, rows: local.make(rows, Table(name)))
+        with local.log.shareable(not run.without_items):  # The tests name the items that were left out.
+            notes = weigh(
+                site, dataset.baskets, run, measures, subsets, lambda name, rows: local.make(rows, Table(name))
+            )
     except BudgetError as error:
         return replace(run, notes=[*run.notes, f"The rules were not tested. {error}"])
     notes += fee_notes(site, dataset.baskets) if run.holds_values else []

@@ -27,6 +27,9 @@ class Step:
     rows: Annotated[int | None, "The rows that it made or returned."] = None
     seconds: Annotated[float, "Elapsed time."] = 0.0
 
+    is_shareable: bool = field(default=False, repr=False)
+    """Whether a result without baskets may store its SQL. This is no column."""
+
 
 @dataclass
 class Log:
@@ -39,6 +42,19 @@ class Log:
     steps: list[Step] = field(default_factory=list)
     level: int | None = None
     names: Counter[str] = field(default_factory=Counter)
+    is_shareable: bool = False
+
+    @contextmanager
+    def shareable(self, wanted: bool = True) -> Iterator[None]:
+        """For a block whose statements quote no path, heading, SQL of the user's, key or item's name.
+
+        Every other statement is withheld from a result without baskets.
+        """
+        before, self.is_shareable = self.is_shareable, wanted
+        try:
+            yield
+        finally:
+            self.is_shareable = before
 
     def fresh_name(self, stem: str) -> str:
         """`frequent_3` at level 3, then `frequent_3_again_2`: a replay then needs no DROP."""
@@ -114,7 +130,7 @@ class Steps:
 
     @contextmanager
     def recorded(self, name: str, sql: str) -> Iterator[Step]:
-        step = Step(name, self.log.level, self.engine.dialect.name, sql)
+        step = Step(name, self.log.level, self.engine.dialect.name, sql, is_shareable=self.log.is_shareable)
         if self.log.on_step:
             self.log.on_step(step)
         began = time.perf_counter()

@@ -39,7 +39,7 @@ class Mined:
 def mine_baskets(site: Site, dataset: Dataset, options: MiningOptions, on_level: Callable[[Level], None]) -> Mined:
     local = site.local
     filters = item_filters(local, options)
-    with local.tuned(tuning.AS_WRITTEN):
+    with local.log.shareable(), local.tuned(tuning.AS_WRITTEN):
         baskets = with_counts(site, dataset.baskets)
         shape = shape_of(site, baskets)
         store_supports(local, baskets.item_counts)
@@ -70,7 +70,7 @@ def mine_baskets(site: Site, dataset: Dataset, options: MiningOptions, on_level:
             f"So many items go together that no support keeps the result small, so itemsets stop at {max_size} "
             "items. Give --max-size or a support to change that."
         )
-    with local.tuned(tuning.EITHER_SIDE):
+    with local.log.shareable(), local.tuned(tuning.EITHER_SIDE):
         maker = RuleMaker(lattice, options, filters, baskets.count)
         rules = maker.store()
         advice = None if rules or options.no_rules else no_rules.advice(replace(job, max_size=max_size), maker)

@@ -30,6 +30,8 @@ from basketsql.store.dataset import BASKET_ITEMS, DATE, ITEM_NAMES, RETURNED_LIN
 from basketsql.store.schema import REASONS
 
 EARLIER = "earlier"
+AS_EARLIER = f"AS {EARLIER} (READ_ONLY)"
+"""The end of the statement that attaches the earlier result."""
 
 
 @dataclass(frozen=True)
@@ -45,7 +47,7 @@ class Stored:
 
 
 def attach(local: Local, earlier: Earlier) -> None:
-    local.execute("attach", f"ATTACH {render(str(earlier.baskets_file.absolute()))} AS {EARLIER} (READ_ONLY)")
+    local.execute("attach", f"ATTACH {render(str(earlier.baskets_file.absolute()))} {AS_EARLIER}")
 
 
 @contextmanager

@@ -1,7 +1,6 @@
 """A result without baskets is meant for passing on. It holds no key, path, query, filter text or rare item's name."""
 
 import json
-import re
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 from pathlib import PureWindowsPath
@@ -11,10 +10,6 @@ from basketsql.store.schema import Run
 
 WITHHELD = "-- Not stored, since this result holds no baskets"
 _PRIVATE_OPTIONS = ("where", "value", "query", "scratch", "sheet", "if", "then", "with", "without")
-_MINING = re.compile(
-    "apriori|covers|count|evidence/[234]|views|planning|speedups|variants|store/lattice:item_name|tuning|selected"
-)
-"""The steps that name no item."""
 
 
 def without_rare_names(run: Run, named: Collection[str]) -> Run:
@@ -39,9 +34,5 @@ def shared_run(run: Run) -> Run:
 
 
 def shared_steps(steps: Sequence[Step]) -> list[Step]:
-    """The statements that read the source quote its path, its header and the user's SQL."""
-    grouped = max(at for at, step in enumerate(steps) if step.name in ("apriori/01_baskets", "load/stored:totals"))
-    return [
-        step if at > grouped and _MINING.match(step.name) else replace(step, sql=WITHHELD)
-        for at, step in enumerate(steps)
-    ]
+    """A statement is withheld unless it ran under `Log.shareable`."""
+    return [step if step.is_shareable else replace(step, sql=WITHHELD) for step in steps]

@@ -5,7 +5,7 @@ import json
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import fields
 from datetime import datetime
-from typing import Annotated, Any, get_args
+from typing import Annotated, Any, get_args, get_origin
 
 from basketsql.engines.duckdb import DuckDB
 from basketsql.engines.steps import Local, Step
@@ -30,7 +30,8 @@ def store_items(local: Local, dataset: Dataset, with_baskets: bool) -> None:
     facts = dataset.facts_of_items and select(dataset.facts_of_items, ["item_id", *dataset.item_facts])
     for name, rows in ((ITEM_NAMES.name, select(dataset.items)), ("item_facts", facts)):
         if rows:
-            local.execute("selected", f"CREATE TEMPORARY TABLE {name} AS {local.render(rows)}")
+            with local.log.shareable():
+                local.execute("selected", f"CREATE TEMPORARY TABLE {name} AS {local.render(rows)}")
     if with_baskets:
         local.make(select(dataset.spellings), Table("spellings"))
         local.engine.upload(Table("files"), {"file": "INTEGER", "path": "VARCHAR", "sha256": "VARCHAR"}, dataset.files)
@@ -53,7 +54,8 @@ def store_lattice(local: Local, levels: Sequence[Table], required: list[str]) ->
         if frequent.rows:
             named.append(parts.make(query("store/lattice:named", frequent=frequent, parents=named[-1], items=named[0])))
     whole = query("store/lattice:lattice", named=union_all(named), required=required)
-    lattice = local.make(parts.around(whole), LATTICE)
+    with local.log.shareable(False):  # It names the required items.
+        lattice = local.make(parts.around(whole), LATTICE)
     return local.row(row_count(select(lattice, where=Name("listed"))))[0] if required else lattice.rows
 
 
@@ -94,11 +96,10 @@ def finish(
 def _table(
     engine: DuckDB, name: str, kind: Any, rows: Sequence[Mapping[str, object]], **first: object
 ) -> Iterator[str]:
-    """Stores rows of a dataclass whose fields are annotated, and returns the statements that comment on them."""
-    hints = (
-        first | inspect.get_annotations(kind) | {each.name: each.type for each in fields(kind)}
-    )  # Inherited ones last.
-    columns = {column: get_args(hint)[:2] for column, hint in hints.items()}
+    """Stores the annotated fields of some rows of a dataclass, and returns the statements that comment on them."""
+    # Inherited fields come last.
+    hints = first | inspect.get_annotations(kind) | {each.name: each.type for each in fields(kind)}
+    columns = {column: get_args(hint)[:2] for column, hint in hints.items() if get_origin(hint) is Annotated}
     types = {column: "INTEGER" if column in _SMALL else _TYPES[hint] for column, (hint, _) in columns.items()}
     engine.upload(Table(name), types, [tuple(row[column] for column in columns) for row in rows])
     return _comments("TABLE", name, kind.__doc__, {column: meaning for column, (_, meaning) in columns.items()})

@@ -10,6 +10,7 @@ from basketsql.engines.workspace import FRAME, PREFIX
 from basketsql.errors import UsageError
 from basketsql.queries.context import Context
 from basketsql.queries.script import TOKEN, comment, printable, spelled_out
+from basketsql.sources.stored import AS_EARLIER
 from basketsql.sqltext import query
 from basketsql.store.sharing import WITHHELD
 from basketsql.words import counted
@@ -38,7 +39,7 @@ def _introduction(steps: list[Row]) -> Iterator[str]:
         )
     elif WITHHELD in texts:
         yield "This result holds no baskets, nor the statements that read them, so this script can't be replayed."
-    elif any(step[1].startswith("load/stored") for step in steps):
+    elif any(sql.endswith(AS_EARLIER) for sql in texts):
         yield "Baskets were taken from an earlier result, as it was then, so this script can't be replayed."
     elif any(PREFIX in sql or FRAME in sql for sql in texts):
         yield (
