@@ -35,6 +35,12 @@ class Abilities:
     reads_wide: bool = False
     """Whether items may be spread over columns."""
 
+    folds_names: bool = False
+    """Whether it reads a table's name in lower case unless that is quoted."""
+
+    takes_scratch_url: bool = False
+    """Whether --scratch may be a URL."""
+
     most_texts: int | None = 1_000_000
     """The distinct texts of a column that may be brought back, to be read as numbers or dates."""
 
@@ -60,12 +66,16 @@ ABILITIES = {
     ),
     # Bitmaps take more jobs and more shuffles than lists.
     "spark": Abilities(
-        "Spark", _REFUSED | dict.fromkeys(_RESOURCES, "Use Spark's own configuration."), bitmap_cost=2.5
+        "Spark",
+        _REFUSED | dict.fromkeys(_RESOURCES, "Use Spark's own configuration."),
+        takes_scratch_url=True,
+        bitmap_cost=2.5,
     ),
     # The median, over seven sparse jobs, of the estimated ratio of the two covers over the measured one.
     "postgres": Abilities(
         "PostgreSQL",
         _REFUSED | dict.fromkeys((*_RESOURCES, "scratch"), "Use the server's settings, or PGOPTIONS."),
+        folds_names=True,
         bitmap_cost=0.78,
     ),
 }

@@ -34,7 +34,7 @@ def refuse_unhonoured(options: ProfileOptions) -> None:
         raise UsageError(f"--plan tree runs on DuckDB only. On {can.title}, the plans are lists and bitmaps.")
     for option in given.keys() & can.refused.keys():
         raise UsageError(f"{flag(option)} does not apply to {can.title}. {can.refused[option]}")
-    if is_url(options.scratch) and engine_name(options) != "spark":
+    if is_url(options.scratch) and not can.takes_scratch_url:
         raise UsageError("--scratch takes a URL only with --engine spark. Name a folder of this machine.")
 
 
@@ -45,18 +45,26 @@ def scratch_url(options: ProfileOptions) -> str | None:
 
 def start(options: ProfileOptions, folder: Path) -> Warehouse | None:
     """None for DuckDB. `folder` is the run's local scratch space."""
-    if engine_name(options) == "postgres":
-        address = Address.parse(str(options.engine))
-        from basketsql.engines.postgres.server import Postgres
+    name = engine_name(options)
+    return None if name == "duckdb" else _WAREHOUSES[name](options, folder)
 
-        return Postgres(address)
-    if engine_name(options) == "spark":
-        if not all(map(find_spec, ("pyspark", "pyarrow", "pandas"))):
-            raise UsageError(needs_extra("Spark", "spark"))
-        from basketsql.engines.spark.sessions import engine_for
 
-        frame: Any = options.source
-        session = frame.sparkSession if is_spark_frame(frame) else None
-        scratch = scratch_url(options) or spark_url(folder.absolute())
-        return engine_for(session, scratch, is_shared=bool(options.scratch))
-    return None
+def _postgres(options: ProfileOptions, folder: Path) -> Warehouse:
+    address = Address.parse(str(options.engine))
+    from basketsql.engines.postgres.server import Postgres
+
+    return Postgres(address)
+
+
+def _spark(options: ProfileOptions, folder: Path) -> Warehouse:
+    if not all(map(find_spec, ("pyspark", "pyarrow", "pandas"))):
+        raise UsageError(needs_extra("Spark", "spark"))
+    from basketsql.engines.spark.sessions import engine_for
+
+    frame: Any = options.source
+    session = frame.sparkSession if is_spark_frame(frame) else None
+    scratch = scratch_url(options) or spark_url(folder.absolute())
+    return engine_for(session, scratch, is_shared=bool(options.scratch))
+
+
+_WAREHOUSES = {"postgres": _postgres, "spark": _spark}

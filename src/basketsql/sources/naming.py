@@ -39,7 +39,7 @@ def _named(reading: ProfileOptions) -> Sources:
     if source is None or (isinstance(source, list) and not source):
         if engine == "duckdb":
             raise UsageError("Name a source: a file, a folder, a postgresql:// URL, or a list that has baskets in it.")
-        return _relation(str(Address.parse(url)) if engine == "postgres" else "spark:", reading, InWarehouse())
+        return _relation(str(Address.parse(url)) if engine == "postgres" else f"{engine}:", reading, InWarehouse())
     if engine == "postgres":
         raise UsageError("With --engine postgresql://..., give --table or --query in place of a source.")
     if engine == "spark" and typed and all(_is_stored(each) for each in typed):

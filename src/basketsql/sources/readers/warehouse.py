@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from basketsql.engines.base import Engine
+from basketsql.engines.base import ABILITIES, Engine
 from basketsql.engines.steps import Steps
 from basketsql.errors import EngineError, InputError, UsageError
 from basketsql.options.reading import SourceOptions
@@ -36,7 +36,7 @@ def _table(typed: str, engine: Engine) -> Table:
     def bare(name: str) -> str:
         if name[0] in '"`':
             return name[1:-1].replace(name[0] * 2, name[0])
-        is_folded = engine.dialect.name == "postgres" and name.isidentifier()
+        is_folded = ABILITIES[engine.dialect.name].folds_names and name.isidentifier()
         return name.encode().lower().decode() if is_folded else name
 
     catalog, schema, table = (name and bare(name) for name in found.groups())
