@@ -11,7 +11,7 @@ from basketsql.sources.exports import STORED, respelled
 from basketsql.sources.facts import UNSETTLED, Fact, settle_as_before, varying
 from basketsql.sources.fields import TEXT, Field
 from basketsql.sources.keys import joined_on
-from basketsql.sources.lines import LISTS, Lines, Loaded, Shape, account
+from basketsql.sources.lines import LISTS, USED, Lines, Loaded, Shape, account
 from basketsql.sources.load import group, reading, tallied, with_facts
 from basketsql.sources.locate import Sources
 from basketsql.sources.overlap import Overlap
@@ -59,11 +59,7 @@ def add(site: Site, earlier: Earlier, sources: Sources, options: SourceOptions, 
         new_ids = local.make(query("load/stored:new_ids", spelled=spelled, ids=dictionary.ids))
         dataset = _with_stored_facts(selection, stored, dataset, lines.shape, new_ids)
 
-        lost = stored.reading["basket_facts"].keys() - dataset.basket_facts.keys()
-        others = changed(local, select(stored.baskets, where=stays), {}, without=lost)
-        others = query("load/stored:renumbered", baskets=others, new_ids=new_ids, last_item=earlier.run.last_item)
-        if local.row(select(new_ids, [Raw("count(DISTINCT item_id)")]))[0] < new_ids.rows:
-            others = query("load/stored:merged", baskets=others)
+        others = _renumbered(local, stored, stays, dataset, new_ids, earlier.run.last_item)
         baskets = union_by_name([others, dataset.baskets])
         if into:
             returned += [select(lines.returned)] if lines.returned else []
@@ -73,6 +69,15 @@ def add(site: Site, earlier: Earlier, sources: Sources, options: SourceOptions, 
         dataset = replace(dataset, keys=stored.reading["keys"], files=[*earlier.files, *sources.recorded])
         kept += dataset.tables
     return Loaded(dataset, accounting, selection.plan.layout, selection.chosen(), notes)
+
+
+def _renumbered(local: Local, stored: Stored, stays: object, dataset: Dataset, new_ids: Table, last_item: int) -> Query:
+    """The stored baskets that don't come again, with the items' new ids and only the facts that still hold."""
+    lost = stored.reading["basket_facts"].keys() - dataset.basket_facts.keys()
+    baskets = changed(local, select(stored.baskets, where=stays), {}, without=lost)
+    renumbered = query("load/stored:renumbered", baskets=baskets, new_ids=new_ids, last_item=last_item)
+    (items,) = local.row(select(new_ids, [Raw("count(DISTINCT item_id)")]))
+    return query("load/stored:merged", baskets=renumbered) if items < new_ids.rows else renumbered
 
 
 def _of_one_type(local: Local, stored: Stored, shaped: Relation) -> tuple[Stored, Relation]:
@@ -111,16 +116,8 @@ def _with_reopened(local: Local, stored: Stored, lines: Lines, comes_again: obje
     listed = commas(aliased(value, column) for column, value in columns.items())
     old = query("load/stored:lines", baskets=reopened, columns=listed, spelled=spelled)
     if stored.returned:
-        old = union_by_name(
-            [
-                old,
-                select(
-                    stored.returned,
-                    [Raw("COLUMNS(lambda name: name <> 'verdict')"), aliased(0, "verdict")],
-                    comes_again,
-                ),
-            ]
-        )
+        as_used = [Raw("COLUMNS(lambda name: name <> 'verdict')"), aliased(USED, "verdict")]
+        old = union_by_name([old, select(stored.returned, as_used, comes_again)])
     old_lines = local.make(select(old, [Raw("*"), aliased(STORED, "export")]), "stored_lines")
 
     own = {fact.column for fact in shape.facts}
@@ -150,8 +147,9 @@ def _with_stored_facts(selection: Selection, stored: Stored, dataset: Dataset, s
     A column that is a fact about the baskets too, such as the only store so far, must agree with the stored value.
     """
     local, of_baskets, of_items = selection.site.local, stored.reading["basket_facts"], stored.reading["item_facts"]
+    item_facts = [fact for fact in shape.facts if fact.column in of_items]
     columns = []
-    for fact in (fact for fact in shape.facts if fact.column in of_items):
+    for fact in item_facts:
         new, old, varies = Name(fact.column, "new"), Name(fact.column, "old"), Name(fact.varies, "new")
         differs = phrase("$new <> $old", new=new, old=old) if fact.column in of_baskets else False
         columns.append(aliased(phrase("coalesce($new, $old)", new=new, old=old), fact.column))
@@ -160,6 +158,6 @@ def _with_stored_facts(selection: Selection, stored: Stored, dataset: Dataset, s
         merged = query("load/stored:item_facts", new=dataset.facts_of_items, new_ids=new_ids, columns=commas(columns))
         dataset = replace(dataset, facts_of_items=local.make(merged, "facts_of_items"))
     in_baskets = varying(local, dataset.baskets, shape.facts)
-    in_items = varying(local, dataset.facts_of_items, [fact for fact in shape.facts if fact.column in of_items])
+    in_items = varying(local, dataset.facts_of_items, item_facts)
     facts = settle_as_before(shape.facts, in_baskets, in_items, of_baskets, of_items, selection.notes)
     return with_facts(selection, dataset, shape, *facts)

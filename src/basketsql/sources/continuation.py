@@ -23,12 +23,12 @@ def filled_down(
 
     So does every other column that all such lines leave blank, unless it is one `of_lines`, such as a price.
     """
-    has_key = phrase("NOT $blank", blank=all_of(key.blank() for key in keys))
+    has_key = _any_filled(keys)
     continues = all_of([*(field.blank() for field in (*keys, *of_orders)), phrase("NOT $blank", blank=item.blank())])
     if not steps.fetch(select(rows.relation, [1], continues, limit=1)):
         return rows
     given = {"source": rows.relation, "has_key": has_key, "keys": commas(key.sql for key in keys)}
-    has_fields = phrase("NOT $blank", blank=all_of(field.blank() for field in of_orders))
+    has_fields = _any_filled(of_orders)
     if not steps.row(query("load/continuation:is_written_once", **given, has_fields=has_fields))[0]:
         return rows
     others = [field for field in rows.fields if field not in of_lines]
@@ -43,3 +43,7 @@ def filled_down(
     )
     notes.append(f"Read {counted(lines, 'line')} with no {keys[0].name} as a part of the order above.")
     return replace(rows, relation=steps.make(filled))
+
+
+def _any_filled(fields: Sequence[Field]) -> object:
+    return phrase("NOT $blank", blank=all_of(field.blank() for field in fields))

@@ -41,9 +41,7 @@ def load(site: Site, sources: Sources, options: SourceOptions, into: Table | Non
         accounting = account(lines.verdicts)
         may_be_credited = shape.value is not None and lines.returned is not None and lines.returned.rows > 0
         dataset = group(selection, lines, dictionary, is_stored=bool(into), into=None if may_be_credited else into)
-        in_baskets = varying(site.steps, dataset.baskets, shape.facts)
-        in_items = varying(site.local, dataset.facts_of_items, shape.facts_kept)
-        dataset = with_facts(selection, dataset, shape, *settle(shape.facts, in_baskets, in_items, notes))
+        dataset = _with_settled_facts(selection, dataset, shape)
         if into:
             dataset = store_baskets(site.local, dataset, dataset.baskets, lines.returned, into, notes)
             dataset = replace(dataset, files=sources.recorded)
@@ -122,6 +120,12 @@ def with_facts(
             selection.site.local.execute("load/facts", f"ALTER TABLE {render(dataset.baskets)} DROP COLUMN {column}")
     facts_of_items = dataset.facts_of_items if of_items else None
     return replace(dataset, basket_facts=of_baskets, item_facts=of_items, facts_of_items=facts_of_items)
+
+
+def _with_settled_facts(selection: Selection, dataset: Dataset, shape: Shape) -> Dataset:
+    in_baskets = varying(selection.site.steps, dataset.baskets, shape.facts)
+    in_items = varying(selection.site.local, dataset.facts_of_items, shape.facts_kept)
+    return with_facts(selection, dataset, shape, *settle(shape.facts, in_baskets, in_items, selection.notes))
 
 
 def _parts(site: Site, sources: Sources, options: SourceOptions, notes: Notes, cleanup: ExitStack) -> list[Part]:

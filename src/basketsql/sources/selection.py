@@ -149,9 +149,8 @@ class Selection:
         first = self.parts[0]
         if self.site.steps is not self.site.local or (first.headings is None and first.reader != Table(FRAME)):
             return rows
-        of_orders = [
-            f for f in rows.fields if any(not fact.is_kept and fact.field.name == f.name for fact in self.facts)
-        ]
+        recognised = {fact.field.name for fact in self.facts if not fact.is_kept}
+        of_orders = [field for field in rows.fields if field.name in recognised]
         if not of_orders and any(words.means(words.VISITOR, field.name) for field in self.fields):
             return rows
         names = [name for name, _ in UserSql(self.options.value, "--value").uses] if self.options.value else []
@@ -191,11 +190,8 @@ class Selection:
                 options.refuse("a run without --where, --value or a date", "date_order")
             if layout != "table" and not self.quantity:
                 options.refuse("a run without --where or --value", "decimal")
-        if (
-            self.wide
-            and not self.site.steps.can.reads_wide
-            and (not self.plan.item or self.plan.separator == LIST_LITERAL)
-        ):
+        needs_duckdb = self.wide and (not self.plan.item or self.plan.separator == LIST_LITERAL)
+        if needs_duckdb and not self.site.steps.can.reads_wide:
             raise UsageError(
                 f"This source's --layout {layout} is read on DuckDB only. {self.site.steps.can.title} needs a line "
                 "for each item, or one column that holds an array of items or items with a separator."
@@ -223,18 +219,19 @@ class Selection:
         ]
         spare = [field for field in candidates if words.means(words.QUANTITY, field.name)]
         for kind in (words.CUSTOMER, words.DAY, words.STORE):
-            own, theirs = (
-                [field for field in each if words.means(kind, field.name)] for each in (candidates, of_orders)
-            )
+            own = [field for field in candidates if words.means(kind, field.name)]
+            theirs = [field for field in of_orders if words.means(kind, field.name)]
             spare += own or theirs
         return spare
 
     def _entry_names(self) -> list[str]:
         """Where a row holds many items, `item` stands for each, and so does the name of their column."""
+        if not self.wide:
+            return []
         item = self.plan.item
         names = [] if matching([f for f in self.fields if f is not item], ITEM) else [ITEM]
         names += [item.name] if item and item.name.lower() != ITEM else []
-        return names if self.wide else []
+        return names
 
     def _typed(self) -> dict[str, UserSql]:
         texts = {"--where": self.options.where, "--value": self.options.value}
@@ -299,11 +296,8 @@ class Selection:
         """A recognised date that is ambiguous is kept in each of its readings, for a later export to settle."""
         column = find(inference.rows.fields, fact.field.name, fact.option)
         if fact.column != DATE:
-            return [
-                replace(
-                    fact, field=replace(column, sql=column.key() if fact.column == CUSTOMER else column.comparable())
-                )
-            ]
+            stored = column.key() if fact.column == CUSTOMER else column.comparable()
+            return [replace(fact, field=replace(column, sql=stored))]
         try:
             dates = {DATE: inference.date(column)}
         except Unreadable as error:

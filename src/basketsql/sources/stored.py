@@ -108,7 +108,8 @@ def as_read(local: Local, earlier: Earlier, date_order: str | None) -> Stored:
     if "values_as_read" in columns and stored.returned:
         values = {"line_values": Raw("coalesce(values_as_read, line_values)")}
         stored = replace(stored, baskets=changed(local, stored.baskets, values, without=["values_as_read"]))
-    return _dated(local, stored, f"{UNSETTLED}{date_order}") if f"{UNSETTLED}{date_order}" in columns else stored
+    settled = f"{UNSETTLED}{date_order}"
+    return _dated(local, stored, settled) if settled in columns else stored
 
 
 def netted(local: Local, returned: Relation | int) -> list[Row]:
