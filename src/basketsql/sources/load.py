@@ -16,7 +16,7 @@ from basketsql.sources.dictionary import Dictionary, spellings_of
 from basketsql.sources.exports import respelled
 from basketsql.sources.facts import settle, varying
 from basketsql.sources.keys import check_intact
-from basketsql.sources.lines import SKIPPED, Lines, Loaded, Shape, account, are_scattered, shape_lines, tally_of
+from basketsql.sources.lines import EMPTY, SKIPPED, Lines, Loaded, Shape, account, are_scattered, shape_lines, tally_of
 from basketsql.sources.locate import Sources
 from basketsql.sources.lookup import open_lookups
 from basketsql.sources.naming import InWarehouse
@@ -41,9 +41,7 @@ def load(site: Site, sources: Sources, options: SourceOptions, into: Table | Non
         accounting = account(lines.verdicts)
         may_be_credited = shape.value is not None and lines.returned is not None and lines.returned.rows > 0
         dataset = group(selection, lines, dictionary, is_stored=bool(into), into=None if may_be_credited else into)
-        in_baskets = varying(site.steps, dataset.baskets, shape.facts)
-        in_items = varying(site.local, dataset.facts_of_items, shape.facts_kept)
-        dataset = with_facts(selection, dataset, shape, *settle(shape.facts, in_baskets, in_items, notes))
+        dataset = _with_settled_facts(selection, dataset, shape)
         if into:
             dataset = store_baskets(site.local, dataset, dataset.baskets, lines.returned, into, notes)
             dataset = replace(dataset, files=sources.recorded)
@@ -81,7 +79,7 @@ def tallied(selection: Selection, shaped: Relation, shape: Shape) -> Lines:
     tally = site.bring(tally_of(shaped, shape), "tally")
     verdicts = site.local.fetch(query("load/shaped:verdicts", tally=tally))
     site.expect(sum(lines for _, lines in verdicts))
-    has_unused = any(verdict > 1 for verdict, _ in verdicts)
+    has_unused = any(verdict > EMPTY for verdict, _ in verdicts)
     if selection.wide:
         verdicts = site.steps.fetch(query("load/wide:row_verdicts", shaped=shaped))
     return Lines(shaped, shape, tally, [*verdicts, (SKIPPED, selection.notes.skipped)], has_unused)
@@ -122,6 +120,12 @@ def with_facts(
             selection.site.local.execute("load/facts", f"ALTER TABLE {render(dataset.baskets)} DROP COLUMN {column}")
     facts_of_items = dataset.facts_of_items if of_items else None
     return replace(dataset, basket_facts=of_baskets, item_facts=of_items, facts_of_items=facts_of_items)
+
+
+def _with_settled_facts(selection: Selection, dataset: Dataset, shape: Shape) -> Dataset:
+    in_baskets = varying(selection.site.steps, dataset.baskets, shape.facts)
+    in_items = varying(selection.site.local, dataset.facts_of_items, shape.facts_kept)
+    return with_facts(selection, dataset, shape, *settle(shape.facts, in_baskets, in_items, selection.notes))
 
 
 def _parts(site: Site, sources: Sources, options: SourceOptions, notes: Notes, cleanup: ExitStack) -> list[Part]:

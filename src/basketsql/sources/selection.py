@@ -21,8 +21,8 @@ from basketsql.sources.locate import Sources
 from basketsql.sources.lookup import Lookup
 from basketsql.sources.notes import Notes
 from basketsql.sources.parts import EXPORT, SOURCE_FILE, Part, constant_fields
-from basketsql.sources.readings import QUOTING_HINT, Readings, Unreadable
 from basketsql.sources.staging import Staging
+from basketsql.sources.type_inference import QUOTING_HINT, TypeInference, Unreadable
 from basketsql.sources.wide import ITEM, Wide
 from basketsql.sqltext import Name, Relation, Table, any_of, phrase
 from basketsql.store.dataset import CUSTOMER, DATE
@@ -149,9 +149,8 @@ class Selection:
         first = self.parts[0]
         if self.site.steps is not self.site.local or (first.headings is None and first.reader != Table(FRAME)):
             return rows
-        of_orders = [
-            f for f in rows.fields if any(not fact.is_kept and fact.field.name == f.name for fact in self.facts)
-        ]
+        recognised = {fact.field.name for fact in self.facts if not fact.is_kept}
+        of_orders = [field for field in rows.fields if field.name in recognised]
         if not of_orders and any(words.means(words.VISITOR, field.name) for field in self.fields):
             return rows
         names = [name for name, _ in UserSql(self.options.value, "--value").uses] if self.options.value else []
@@ -187,14 +186,12 @@ class Selection:
         idle |= {"item_separator"} if layout != "basket" or self.plan.item is None else set()
         options.refuse(f"the {layout} layout", *idle)
         if not (options.where or options.value):
-            is_dated = any(fact.column == DATE for fact in self.facts)
-            options.refuse("a run without --where, --value or a date", "date_order" * (not is_dated))
-            options.refuse("a run without --where or --value", "decimal" * (layout != "table" and not self.quantity))
-        if (
-            self.wide
-            and not self.site.steps.can.reads_wide
-            and (not self.plan.item or self.plan.separator == LIST_LITERAL)
-        ):
+            if not any(fact.column == DATE for fact in self.facts):
+                options.refuse("a run without --where, --value or a date", "date_order")
+            if layout != "table" and not self.quantity:
+                options.refuse("a run without --where or --value", "decimal")
+        needs_duckdb = self.wide and (not self.plan.item or self.plan.separator == LIST_LITERAL)
+        if needs_duckdb and not self.site.steps.can.reads_wide:
             raise UsageError(
                 f"This source's --layout {layout} is read on DuckDB only. {self.site.steps.can.title} needs a line "
                 "for each item, or one column that holds an array of items or items with a separator."
@@ -222,18 +219,19 @@ class Selection:
         ]
         spare = [field for field in candidates if words.means(words.QUANTITY, field.name)]
         for kind in (words.CUSTOMER, words.DAY, words.STORE):
-            own, theirs = (
-                [field for field in each if words.means(kind, field.name)] for each in (candidates, of_orders)
-            )
+            own = [field for field in candidates if words.means(kind, field.name)]
+            theirs = [field for field in of_orders if words.means(kind, field.name)]
             spare += own or theirs
         return spare
 
     def _entry_names(self) -> list[str]:
         """Where a row holds many items, `item` stands for each, and so does the name of their column."""
+        if not self.wide:
+            return []
         item = self.plan.item
         names = [] if matching([f for f in self.fields if f is not item], ITEM) else [ITEM]
         names += [item.name] if item and item.name.lower() != ITEM else []
-        return names if self.wide else []
+        return names
 
     def _typed(self) -> dict[str, UserSql]:
         texts = {"--where": self.options.where, "--value": self.options.value}
@@ -264,7 +262,7 @@ class Selection:
 
     def _shape(self, rows: Rows, keys: list[Field], item: Field) -> tuple[Rows, Shape]:
         options, typed = self.options, self._typed()
-        readings = Readings(
+        inference = TypeInference(
             self.site,
             rows,
             options,
@@ -279,35 +277,32 @@ class Selection:
             keys,
             item,
             label=find(rows.fields, options.label, "--label") if options.label else None,
-            where=readings.bind(where, "flag") if where else None,
-            value=readings.bind(typed["--value"], "number") if options.value else None,
+            where=inference.bind(where, "flag") if where else None,
+            value=inference.bind(typed["--value"], "number") if options.value else None,
             unmatched=any_of(lookup.unmatched for lookup in self.lookups),
             filter_uses_lookup=bool(where and any(matching(self.looked_up, n) for n, _ in where.uses)),
             line=ROW_NUMBER.sql if self.wide else None,
             no_basket=Name("is_missing") if self.wide and self.wide.may_be_empty else True,
-            facts=[read for fact in self.facts for read in self._read_fact(fact, readings)],
-            quantity=readings.quantity(find(rows.fields, self.quantity.name, "")) if self.quantity else None,
+            facts=[read for fact in self.facts for read in self._read_fact(fact, inference)],
+            quantity=inference.quantity(find(rows.fields, self.quantity.name, "")) if self.quantity else None,
             export=next((field.sql for field in rows.fields if field.name == EXPORT.name), None),
         )
-        is_void = readings.flag(find(rows.fields, self.void.name, "")) if self.void else None
+        is_void = inference.flag(find(rows.fields, self.void.name, "")) if self.void else None
         if is_void is None:
             self.void = None
-        return readings.rows, replace(shape, is_void=is_void, quantity=_with_voids(shape.quantity, is_void))
+        return inference.rows, replace(shape, is_void=is_void, quantity=_with_voids(shape.quantity, is_void))
 
-    def _read_fact(self, fact: Fact, readings: Readings) -> list[Fact]:
+    def _read_fact(self, fact: Fact, inference: TypeInference) -> list[Fact]:
         """A recognised date that is ambiguous is kept in each of its readings, for a later export to settle."""
-        column = find(readings.rows.fields, fact.field.name, fact.option)
+        column = find(inference.rows.fields, fact.field.name, fact.option)
         if fact.column != DATE:
-            return [
-                replace(
-                    fact, field=replace(column, sql=column.key() if fact.column == CUSTOMER else column.comparable())
-                )
-            ]
+            stored = column.key() if fact.column == CUSTOMER else column.comparable()
+            return [replace(fact, field=replace(column, sql=stored))]
         try:
-            dates = {DATE: readings.date(column)}
+            dates = {DATE: inference.date(column)}
         except Unreadable as error:
             fact.give_up(str(error), self.notes)
-            dates = {UNSETTLED + order: date for order, date in readings.possible_dates(column, error).items()}
+            dates = {UNSETTLED + order: date for order, date in inference.possible_dates(column, error).items()}
         return [replace(fact, column=own, field=replace(column, sql=date)) for own, date in dates.items()]
 
 
