@@ -1,8 +1,11 @@
 import json
+import math
 import random
+from collections import Counter, defaultdict
 
 import pyarrow as pa
 import pytest
+from scipy import optimize, stats
 
 import basketsql
 import oracle
@@ -109,6 +112,93 @@ def test_baskets_that_all_have_one_size():
     assert {pair[:2] for pair in changes(mined(rows(0.8), rows(0)))} == {
         (a, b) for a in ("a0", "a1") for b in ("b0", "b1")
     }
+
+
+def tables_by_size(baskets, left, right):
+    """[both, left alone, right alone, neither] for each size of basket, the left item aside."""
+    cells = defaultdict(Counter)
+    for basket in baskets:
+        cells[len(basket - {left})][left in basket, right in basket] += 1
+    tables = [[each[1, 1], each[1, 0], each[0, 1], each[0, 0]] for each in cells.values()]
+    return [(a, b, c, d) for a, b, c, d in tables if min(a + b, c + d, a + c, b + d) > 0]
+
+
+def surplus_and_cumulants(table, log_odds):
+    """The count beyond what this odds ratio predicts. The variance and the third cumulant are that fit's slopes."""
+    a, b, c, d = table
+
+    def fit(at):
+        return optimize.brentq(lambda s: (a - s) * (d - s) - math.exp(at) * (b + s) * (c + s), -min(b, c), min(a, d))
+
+    step = 0.01
+    below, here, above = (fit(log_odds + way * step) for way in (-1, 0, 1))
+    return here, (below - above) / 2 / step, (2 * here - below - above) / step**2
+
+
+def score_test(sides, left, right):
+    """Steps 1 and 2 of the method in docs/recommending.md: the direction, and the p-value."""
+    here, there = (tables_by_size(side, left, right) for side in sides)
+    agree = sum(a * d / (a + b + c + d) for a, b, c, d in here + there)
+    differ = sum(b * c / (a + b + c + d) for a, b, c, d in here + there)
+    (t_a, v_a, k_a), (t_b, v_b, k_b) = (
+        map(sum, zip(*(surplus_and_cumulants(table, math.log(agree / differ)) for table in tables), strict=True))
+        for tables in (here, there)
+    )
+    on_a, on_b = v_b / (v_a + v_b), -v_a / (v_a + v_b)  # The contrast that the pooled odds ratio does not move.
+    score, variance, third = (on_a**n * a + on_b**n * b for n, a, b in [(1, t_a, t_b), (2, v_a, v_b), (3, k_a, k_b)])
+    beyond = max(abs(score) - 0.5, 0)
+    deviance = beyond**2 / variance
+    if score * third > 0:  # A Poisson count, scaled to this variance and skew.
+        scale = abs(third) / variance
+        mean = variance / scale**2
+        seen = mean + beyond / scale
+        deviance = 2 * (seen * math.log(seen / mean) - seen + mean)
+    return score > 0, stats.chi2.sf(deviance, 1)
+
+
+def p_values(result):
+    rows = result.compare(a="side = 0", all=True).select("antecedent || consequent, p_adjusted").fetchall()
+    return {tuple(sorted(pair)): p for pair, p in rows}
+
+
+@pytest.mark.parametrize(("count", "here", "there"), [(1500, 0.5, 0.25), (150, 0.7, 0.1), (300, 0.1, 0.5)])
+def test_the_p_value_equals_an_independent_score_test(count, here, there):
+    rng = random.Random(6)
+
+    def basket(y_given_x):
+        has_x = rng.random() < 0.3
+        has_y = rng.random() < (y_given_x if has_x else 0.15)
+        return {*rng.sample("abcde", rng.randint(1, 3)), *"x" * has_x, *"y" * has_y}
+
+    sides = [basket(here) for _ in range(count)], [basket(there) for _ in range(1500)]
+    found, expected = p_values(mined(*sides, no_customer=True, no_shortlist=True)), {}
+    pairs = [items for items in oracle.itemsets(sides[0] + sides[1], 10, 2) if len(items) == 2]
+    for x, y in pairs:
+        (way, p), (other_way, other_p) = score_test(sides, x, y), score_test(sides, y, x)
+        expected[x, y] = min(len(pairs) * max(p, other_p), 1) if way == other_way else 1
+    assert expected["x", "y"] < 0.05 and 1 in expected.values()
+    assert found == pytest.approx(expected, rel=0.005, abs=0)  # The SQL's normal tail is within 0.3%.
+
+
+@pytest.mark.parametrize(
+    ("here", "there", "most"),
+    [
+        ((130, 70, 70, 130), (110, 90, 90, 110), 1.25),
+        ((40, 160, 160, 640), (80, 120, 120, 680), 1.25),
+        ((12, 8, 10, 70), (40, 160, 160, 640), 2),
+    ],
+)
+def test_the_p_value_is_near_that_of_the_exact_conditional_test(here, there, most):
+    """Zelen's test, with the smaller tail doubled. Within a quarter; a small side may be up to twice as cautious."""
+    kinds = [{"x", "y"}, {"x", "not y"}, {"not x", "y"}, {"not x", "not y"}]
+    sides = [[kind for kind, n in zip(kinds, table, strict=True) for _ in range(n)] for table in (here, there)]
+    in_a, in_b = (stats.hypergeom(a + b + c + d, a + b, a + c) for a, b, c, d in (here, there))
+    both = here[0] + there[0]
+    chances = in_a.pmf(range(both + 1)) * in_b.pmf(range(both, -1, -1))
+    exact = 2 * min(chances[: here[0] + 1].sum(), chances[here[0] :].sum()) / chances.sum()
+    found = p_values(mined(*sides, no_customer=True, no_shortlist=True))
+    assert len(found) == 4 and exact < 0.05
+    assert 0.8 < found["x", "y"] / len(found) / exact < most
 
 
 @pytest.mark.parametrize(
