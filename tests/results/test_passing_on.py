@@ -14,6 +14,7 @@ import pyarrow as pa
 import pytest
 
 import basketsql
+from basketsql.queries.customers import Customers
 
 ENGRAVING = "Engraving: Ann Lee 07700 900123"
 EVERYDAY = [(f"c{at % 40}", ["tea", "jam", "bun"][: 1 + at % 3]) for at in range(120)]
@@ -204,9 +205,15 @@ def changes_on(page):
     return rows, " ".join(section.split())
 
 
+class NoRegulars(Customers):
+    """Every id is a shared one, so `people` is empty and each basket stands for itself."""
+
+    shared_ids = (0, 0)
+
+
 def test_a_group_and_its_pairs_need_five_customers(monkeypatch):
     # Few customers' habits are no change in `compare`. Let them through, so that only this rule stops them.
-    monkeypatch.setattr("basketsql.mining.weighing.Scales.is_regular", False)
+    monkeypatch.setattr("basketsql.analyses.compare.Customers", NoRegulars)
     four, five = [*"abcd"], [*"efghi"]
     orders = apart() + in_group("Ann Lee", ["ann"], ["ann"]) + in_group("of four", four, four)
     orders += in_group("of five", five, five) + in_group("mixed", four, five)
