@@ -8,6 +8,7 @@ import re
 import shutil
 import subprocess
 import sys
+from collections import defaultdict
 from pathlib import Path
 
 import duckdb
@@ -19,6 +20,7 @@ from basketsql.cli import cli
 ROOT = Path(__file__).parents[1]
 BLOCK = r"^```(sh|python|sql)\n(.*?)^```(?:\n\n```text\n(.*?)^```)?"
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+REFERENCE, INPUT = ROOT / "docs/commands.md", ROOT / "docs/input.md"
 
 
 def blocks(page):
@@ -55,10 +57,82 @@ def test_links_lead_somewhere(page):
     assert [target for target in targets if not (page.parent / target).exists()] == []
 
 
-def test_the_reference_names_every_option():
-    reference = (ROOT / "docs/commands.md").read_text(encoding="utf-8") + (ROOT / "docs/input.md").read_text("utf-8")
-    options = {name for command in cli.commands.values() for option in command.params for name in option.opts}
-    assert {name for name in options if name.startswith("--")} - set(re.findall(r"--[\w-]+", reference)) == set()
+def flags(text):
+    return set(re.findall(r"(?<![\w-])--[a-z][\w-]*|(?<=`)-[a-z]\b", text))
+
+
+def reading_flags():
+    """Those of the page on input, but for what it says of `explain`."""
+    return flags(re.sub(r"`explain [^`]*`", "", INPUT.read_text(encoding="utf-8")))
+
+
+def options_of(command):
+    """Each option's spellings."""
+    return [
+        {*option.opts, *option.secondary_opts}
+        for option in cli.commands[command].params
+        if option.opts[0].startswith("-")
+    ]
+
+
+def taken_by(command):
+    return set().union(*options_of(command))
+
+
+def rows_under(heading):
+    """The cells of the first table of the reference that has this heading row."""
+    table = re.search(rf"(?m)^{re.escape(heading)}.*\n.*\n((?:\|.*\n)+)", REFERENCE.read_text(encoding="utf-8"))[1]
+    return [[cell.strip() for cell in re.split(r"(?<!\\)\|", line)[1:-1]] for line in table.splitlines()]
+
+
+def commands_in(words):
+    """Such as "`rules`, `bundles`", "all that list rows" or "all that list rows but `score`"."""
+    wanted, _, excepted = words.partition(" but ")
+    on_results = {name for name in cli.commands if name not in ("mine", "profile")}
+    listing = on_results - {"report", "publish"}
+    groups = {"all that take a `RESULT`": on_results, "all that list rows": listing, "all": listing}
+    named, left_out = (set(re.findall(r"`([a-z]+)`", part)) for part in (wanted, excepted))
+    assert named | left_out <= set(cli.commands) and (named or wanted in groups), f"Which commands are {words!r}?"
+    return groups.get(wanted, named) - left_out
+
+
+def documented():
+    """The flags of each command: those in a row that is about it."""
+    found = defaultdict(set)
+    for usage, _, meaning in rows_under("| Command | Python |"):
+        if usage:
+            found[usage.strip("`").split()[0]] |= flags(usage + meaning)
+    for options, _, meaning in rows_under("| Option | Default |"):
+        found["mine"] |= flags(options)
+        if "`profile`" in meaning:
+            found["profile"] |= flags(options)
+    commands = set()
+    for options, about, _ in rows_under("| Option | Commands |"):
+        first, _, others = about.partition("; the last two on ")
+        commands = commands if first == "the same" else commands_in(first)
+        for command in commands:
+            found[command] |= flags(options)
+        for command in commands_in(others) if others else ():
+            found[command] |= flags(" ".join(options.split(",")[-2:]))
+    return found
+
+
+@pytest.mark.parametrize("command", cli.commands)
+def test_each_option_is_documented_for_its_command(command):
+    known, reading = documented()[command], reading_flags()
+    if command in ("mine", "profile"):
+        known |= reading & taken_by("profile")
+    if command == "recommend":  # It reads --baskets by the options of Input.
+        known |= reading & (taken_by("profile") - taken_by("rules"))
+    assert sorted(max(names, key=len) for names in options_of(command) if not names & known) == []
+
+
+def test_each_documented_option_is_in_the_product():
+    found = documented()
+    assert set(found) == set(cli.commands)
+    assert [(command, flag) for command in found for flag in sorted(found[command] - taken_by(command))] == []
+    assert reading_flags() - taken_by("mine") == set()
+    assert flags(REFERENCE.read_text(encoding="utf-8")) - set().union(*map(taken_by, cli.commands)) <= {"--help"}
 
 
 def test_the_shop_fixture_comes_from_its_generator(fixtures):
