@@ -28,6 +28,14 @@ def fixtures():
     return ROOT / "fixtures"
 
 
+@pytest.fixture(scope="session", autouse=True)
+def bytecode_is_kept():
+    """Or each command that a test starts would compile the whole package again."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)
+        yield
+
+
 @pytest.fixture(autouse=True)
 def in_empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
@@ -40,11 +48,27 @@ def run():
     return lambda *args, **options: CliRunner().invoke(cli, list(map(str, args)), catch_exceptions=False, **options)
 
 
+def needs_more_than_duckdb(item):
+    """Fixtures that depend on the engine ask for a server or for Spark only as they run, so go by the parameter."""
+    chosen = item.callspec.params if hasattr(item, "callspec") else {}
+    if {"source_on", "company"} & set(item.fixturenames):
+        return chosen.get("engine", chosen.get("company")) != "duckdb" or "server" in item.fixturenames
+    return bool({"server", "java"} & set(item.fixturenames))
+
+
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """In a parallel run, one worker takes all the tests that start Spark or a server."""
+    """In a parallel run, one worker takes all the tests that start Spark or a server, and one those of a browser.
+
+    Files with slow tests go first, so that no worker is left alone with one at the end.
+    """
     for item in items:
-        if item.path.parent.name == "engines":
+        is_remote = item.path.parent.name == "engines" and needs_more_than_duckdb(item)
+        if is_remote:
             item.add_marker(pytest.mark.xdist_group("engines"))
-        if item.path.parent.name == "engines" or "absent" in item.fixturenames or "dist" in item.fixturenames:
+        if "browser" in item.fixturenames:
+            item.add_marker(pytest.mark.xdist_group("browsers"))
+        if is_remote or {"absent", "dist"} & set(item.fixturenames):
             item.add_marker(pytest.mark.slow)
+    slow_files = {item.path for item in items if item.get_closest_marker("slow")}
+    items.sort(key=lambda item: item.path not in slow_files)

@@ -23,9 +23,6 @@ AS_PRINTED = """() => {
 }"""
 
 
-pytestmark = pytest.mark.xdist_group("answers")
-
-
 @pytest.fixture(scope="session")
 def retail(data, tmp_path_factory):
     """The result and its page."""
