@@ -40,7 +40,8 @@ def test_groceries_with_separate_executors(java, groceries, long, tmp_path):
     assert done.returncode == 0, done.stderr
     assert "Warning:" not in done.stderr
     with basketsql.open("groceries.rules.duckdb") as result:
-        assert (result.run.engine, result.run.itemsets, result.run.rules) == ("spark", 13492, 5829)
+        run = result.run
+        assert (run.engine, run.baskets, run.itemsets, run.rules) == ("spark", 9835, 13492, 5829)
     logged = [line for file in events.rglob("events*") for line in file.read_text().splitlines()]
     for executor in "01":
         assert any("SparkListenerTaskEnd" in line and f'"Executor ID":"{executor}"' in line for line in logged)

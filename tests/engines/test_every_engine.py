@@ -39,6 +39,7 @@ def test_awkward_names_against_the_oracle(mine, long, plan, seed):
     assert_same(result, baskets, 60)
 
 
+@pytest.mark.parametrize("engine", ["duckdb", "postgres", "streamed"])  # Spark mines them in test_cluster.py.
 def test_groceries(mine, long, groceries):
     result = mine(long(groceries), min_support=0.001, min_confidence=0.5)
     assert (result.run.baskets, result.run.itemsets, result.run.rules) == (9835, 13492, 5829)

@@ -1,6 +1,7 @@
 import re
 import shutil
 from contextlib import ExitStack
+from functools import cache
 
 import pytest
 
@@ -35,12 +36,27 @@ def browser(request, absent):
             )
 
 
+@pytest.fixture(scope="package")
+def shop_page(shop, tmp_path_factory):
+    """The bytes of the shop's report, made once for each set of options."""
+
+    @cache
+    def made(**options):
+        file = tmp_path_factory.mktemp("shop") / "report.html"
+        shop.report(file, **options)
+        return file.read_bytes()
+
+    return made
+
+
 @pytest.fixture
-def visit(browser, tmp_path):
+def visit(browser, tmp_path, shop, shop_page):
     """Opens a result's report, or a page's bytes. The test fails if the page logs or fetches anything."""
     file, problems = tmp_path / "report.html", []
 
     def opened(result, width=1280, scripts=True, touch=False, **options):
+        if result is shop:
+            result = shop_page(**options)
         file.write_bytes(result) if isinstance(result, bytes) else result.report(file, **options)
         if not scripts:  # As a mail program does.
             file.write_bytes(re.sub(rb"(?s)<script.*?</script>", b"", file.read_bytes()))

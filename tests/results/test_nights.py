@@ -109,7 +109,7 @@ def test_orders_that_change_end_as_the_shop_has_them(mine, way, seed):
             for item, quantity in order["lines"]
         ]
         files.append(write(f"{rng.random()}.csv", *exported, header=f"{HEADER},status"))
-    done = mine(files, *VALUE, "--where", "status = 'paid'")
+    done = mine(files, *VALUE, "--where", "status = 'paid'", "--no-shortlist")
     assert done.exit_code == 0, done.stderr
     expected = {}
     for number, order in orders.items():
@@ -228,7 +228,7 @@ def test_credit_notes_come_off_the_latest_purchases(mine, seed):
         for item in rng.choices(["tea", "jam", "bun"], k=2):
             lines.append((order, day, customer, item, sign * rng.randint(1, 4), rng.randint(1, 9)))
     files = [write(f"{at}.csv", *(",".join(map(str, line)) for line in lines[at : at + 60])) for at in (0, 60, 120)]
-    said = mine(files, *VALUE).stderr
+    said = mine(files, *VALUE, "--no-shortlist").stderr
 
     worth, unmatched = Counter(), 0
     for order, day, customer, item, quantity, price in lines:
