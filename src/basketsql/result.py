@@ -28,6 +28,7 @@ from basketsql.columns import COLUMNS
 from basketsql.errors import UsageError
 from basketsql.options.kinds import Items, item_names, method
 from basketsql.options.running import ResourceOptions
+from basketsql.options.spelling import for_caller, respelled
 from basketsql.output.files import write_file
 from basketsql.publishing import PublishOptions, publish
 from basketsql.queries.context import Context
@@ -42,6 +43,16 @@ from basketsql.store.schema import Run
 class Answer:
     context: Context
     statement: Query
+
+
+class CallersContext(Context):
+    """Its remarks name options as the caller does."""
+
+    def note(self, text: str | None) -> None:
+        super().note(text and respelled(text))
+
+    def warn(self, text: str) -> None:
+        super().warn(respelled(text))
 
 
 class Result:
@@ -122,6 +133,7 @@ class Result:
         with self.context(evaluate.QUESTION) as context:
             return evaluate.evaluation(context, options)
 
+    @for_caller()
     def sql(self, text: str, parameters: Sequence[object] | Mapping[str, object] | None = None) -> DuckDBPyRelation:
         """The rows of one query over the result's relations. Anything that would write is refused.
 
@@ -138,6 +150,7 @@ class Result:
             return why(Context(self.store), options.with_)
         return self._ask(explain.QUESTION, options)
 
+    @for_caller()
     def script(self, rows: DuckDBPyRelation) -> str:
         """The statements that give the rows of a question, for a plain DuckDB client that has the result open."""
         if id(rows) not in self._answers:
@@ -145,10 +158,12 @@ class Result:
         answer = self._answers[id(rows)]
         return answer.context.script(answer.statement)
 
+    @for_caller()
     def names(self, items: Items) -> list[str]:
         """How the result shows some items that are given by code or name, in any letter case."""
         return list(Context(self.store).items(item_names(items)).values())
 
+    @for_caller()
     def export(self, relation: DuckDBPyRelation, path: str | PathLike[str]) -> None:
         """Write rows to a .csv, .json, .parquet, .xlsx or .graphml file."""
         answer = self._answers.get(id(relation))
@@ -164,6 +179,8 @@ class Result:
     @method(PublishOptions)
     def publish(self, options: PublishOptions) -> dict[str, int]:
         """Write flat tables for a BI tool, into a database or as Parquet files. Returns the number of rows in each."""
+        if on_note := options.on_note:
+            options.on_note = lambda text: on_note(respelled(text))
         return publish(self.store, options)
 
     def close(self) -> None:
@@ -172,7 +189,7 @@ class Result:
     def context(self, question: Question[Any], on_note: Callable[[str], None] | None = None) -> Context:
         """For asking it, if this result has what it needs."""
         question.check(self.run)
-        return Context(self.store, question.columns, on_note)
+        return CallersContext(self.store, question.columns, on_note)
 
     def _ask(self, question: Question[Asked], options: Asked) -> DuckDBPyRelation:
         context = self.context(question, getattr(options, "on_note", None))

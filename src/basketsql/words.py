@@ -3,10 +3,14 @@
 import re
 import shlex
 from collections.abc import Iterable, Sequence
+from contextvars import ContextVar
 from decimal import Decimal
 
 # Control characters, and the marks that reorder text or break a line.
 _UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
+
+TYPED = ContextVar[set[tuple[str, str]]]("typed")
+"""Each option and value that `typed` has spelled in this call of the API, so that they can be told from prose."""
 
 
 def counted(number: int, noun: str) -> str:
@@ -44,6 +48,7 @@ def needs_extra(feature: str, extra: str) -> str:
 
 def typed(option: str, *values: str) -> str:
     """An option as it would be typed in a shell, once for each value."""
+    TYPED.get(set()).update((option, value) for value in values)
     return " ".join(f"{option} {shlex.quote(value)}" for value in values)
 
 

@@ -12,6 +12,7 @@ from basketsql.cli import interrupts
 from basketsql.cli.progress import waiting
 from basketsql.options.kinds import Options
 from basketsql.options.running import ResourceOptions
+from basketsql.options.spelling import for_command_line
 from basketsql.queries.screen import ROWS
 from basketsql.words import flag
 
@@ -30,9 +31,10 @@ def single(*names: str, **settings: Any) -> Callable[[F], F]:
 
 
 def options_of(kind: type[Options]) -> Callable[[F], F]:
-    """Their values are checked by the API."""
+    """Their values are checked by the API, whose messages then keep the command line's spelling."""
 
     def decorate(command: F) -> F:
+        command = for_command_line()(command)
         for name, option in reversed(kind.declared().items()):
             names = [flag(name), *option.aliases, name]
             if option.python_only:

@@ -13,6 +13,7 @@ from os import PathLike
 from typing import Any, Concatenate, Generic, ParamSpec, TypeVar, cast, get_args
 
 from basketsql.errors import UsageError, nearest
+from basketsql.options.spelling import DECLARED, for_caller
 from basketsql.thresholds import ALPHA, Number, exact
 from basketsql.words import flag
 
@@ -47,9 +48,13 @@ class Option(Generic[Given, Kept]):
     """Whether the command line takes it by its place."""
 
     aliases: tuple[str, ...] = ()
+    words: tuple[str, ...] = ()
+    """Plain words that are its value if they follow its flag in a message, besides those in `metavar`."""
 
     def __set_name__(self, owner: type, name: str) -> None:
         self.name = name
+        if not (self.python_only or self.is_argument):
+            DECLARED[flag(name)] = self
 
     def __get__(self, options: object, owner: type) -> Kept:
         return cast(Kept, self.default if options is None else vars(options)[self.name])
@@ -105,7 +110,7 @@ def text(metavar: str, help: str, spelled: Mapping[str, str] | None = None) -> T
             raise UsageError(f"{option} takes some text, not {value!r}.")
         return (spelled or {}).get(value, value)
 
-    return Option(help, metavar, check)
+    return Option(help, metavar, check, words=tuple(spelled or ()))
 
 
 def choice(choices: Sequence[str], help: str, default: str | None = None) -> Option[Any, Any]:
@@ -211,6 +216,7 @@ def _signed(body: Callable[..., Any], kind: Any, own: int) -> Any:
     declared, written = kind.declared(), inspect.signature(body)
 
     @wraps(body)
+    @for_caller("output" if "output" in declared else "result.export")
     def call(*arguments: Any, **options: Any) -> Any:
         for name in options.keys() - declared.keys():
             raise UsageError(f"There is no option {name!r}.{nearest(name, declared)}")

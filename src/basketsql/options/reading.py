@@ -1,7 +1,7 @@
 """How to read a source."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from os import PathLike
 from typing import Any
 
@@ -73,7 +73,7 @@ class ReadingOptions(Options):
     quote: Text = kinds.text("CHAR|none", 'What encloses a field. Default: ".')
     escape: Text = kinds.text("CHAR|none", "What escapes a quote or a delimiter, such as a backslash.")
     null: Names = kinds.names("TEXT", "What marks a missing value, in place of \\N and NULL. Repeats.")
-    encoding: Text = kinds.text("NAME", "The text's encoding, such as cp1250 or shift_jis.")
+    encoding: Text = replace(kinds.text("NAME", "The text's encoding, such as cp1250 or shift_jis."), words=("gbk",))
     header: Option[bool | None, bool | None] = Option("Whether the first row names the columns.")
     columns: Option[str | Sequence[str] | None, tuple[str, ...]] = Option(
         "Names for the columns of a file with no header.", "A,B,...", _column_names, ()
