@@ -168,14 +168,14 @@ def test_without_baskets():
         items: (count if verdict == "frequent" else None, verdict)
         for items, (count, verdict) in textbook(baskets, 3, "apriori", 3).items()
     }
-    with pytest.raises(basketsql.InputError, match=r"What setm counted at level 2 .* --no-baskets left them out"):
+    with pytest.raises(basketsql.InputError, match=r"What setm counted at level 2 .* no_baskets=True left them out"):
         level(basketsql.mine(baskets, min_count=3, no_baskets=True, algorithm="setm"), 2)
 
 
 @pytest.mark.parametrize(("bound", "value"), [("MAX_CANDIDATES", 9), ("MAX_COST", 9)])
 def test_a_large_level_is_refused_but_its_start_is_not(letters, monkeypatch, bound, value):
     monkeypatch.setattr(candidates, bound, value)
-    with pytest.raises(basketsql.BudgetError, match=r"--with ITEM.*--limit N"):
+    with pytest.raises(basketsql.BudgetError, match=r"with_=ITEM.*limit=N"):
         level(letters, 2)
     assert [row[0] for row in level(letters, 2, limit=2).fetchall()] == [["A", "B"], ["A", "C"]]
 

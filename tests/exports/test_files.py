@@ -84,7 +84,7 @@ def test_workbook_of_no_rows_has_its_header(shop):
 
 
 @pytest.mark.parametrize(
-    ("query", "message"), [("FROM range(1048576)", "--limit"), ("SELECT repeat('x', 32768)", "32,767 characters")]
+    ("query", "message"), [("FROM range(1048576)", "`limit`"), ("SELECT repeat('x', 32768)", "32,767 characters")]
 )
 def test_what_excel_cannot_hold_is_refused(shop, query, message):
     Path("out.xlsx").write_text("earlier")

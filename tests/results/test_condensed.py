@@ -42,9 +42,9 @@ BASKETS = [["a", "b", "c"]] * 3 + [["a", "d"]] * 2 + [["a", "e"]] * 2 + [["b", "
 @pytest.mark.parametrize(
     ("options", "cause"),
     [
-        ({"max_size": 2}, "--max-size"),
-        ({"max_size": 1}, "--max-size"),
-        ({"max_size": 2, "with_": "b"}, "--max-size"),
+        ({"max_size": 2}, "`max_size`"),
+        ({"max_size": 1}, "`max_size`"),
+        ({"max_size": 2, "with_": "b"}, "`max_size`"),
         ({"without": "c"}, "'c'"),
     ],
 )

@@ -8,6 +8,7 @@ from basketsql.engines.duckdb import DuckDB
 from basketsql.engines.site import Site
 from basketsql.engines.steps import Local
 from basketsql.options.reading import SourceOptions
+from basketsql.options.spelling import for_caller
 from basketsql.sources.load import Loaded, load
 from basketsql.sources.locate import resolve
 from basketsql.sqltext import render
@@ -45,9 +46,10 @@ class Read:
 
 @pytest.fixture
 def read(tmp_path_factory):
-    """Loads a source, and gives its baskets as the result's views show them."""
+    """Loads a source, and gives its baskets as the result's views show them. Its errors read as the API's do."""
     engines = []
 
+    @for_caller()
     def read(source, **options):
         engines.append(DuckDB(None, Path(tempfile.mkdtemp(dir=tmp_path_factory.getbasetemp()))))
         steps = Local(engines[-1])

@@ -63,7 +63,7 @@ def test_the_lines_are_found_among_other_lists(read, write, item, expected):
 
 def test_lists_that_are_equally_likely_are_named(read, write):
     order = {"order_id": 1, "sold": [{"title": "tea"}], "taxes": [{"title": "VAT"}]}
-    with pytest.raises(InputError, match=r"--item sold\.title or --item taxes\.title"):
+    with pytest.raises(InputError, match=r"item='sold\.title' or item='taxes\.title'"):
         read(write(json.dumps(order), "orders.json"), item="title")
 
 

@@ -75,19 +75,19 @@ REFUSED = {
     "lines are counted in the file": ('Title\n\norder_id,product\n1,"a\nb"\n2,jam,large\n', "line 6"),
     "a remark among the rows": (LONG.replace("2,tea", "Page two\n2,tea"), "line 4"),
     "a stray comma before a trailing one": (LONG.replace("\n", ",\n").replace("jam", "jam, big"), "line 3"),
-    "full rows": ("tea,jam\nbun,egg\n", "--layout basket"),
-    "no header": ("1,tea\n1,jam\n2,tea\n", "--basket COLUMN"),
-    "an unknown header and a stray comma": ("foo,bar\n1,tea\n1,jam, big\n2,tea\n", "--basket COLUMN"),
-    "an unknown header and a gap": ("foo,bar,baz\n1,tea,\n1,jam,gift\n2,tea,\n", "--basket COLUMN"),
-    "no header and gaps": ("1,tea\n1,jam\n2,\n3,tea\n", "--basket COLUMN"),
-    "flags on lines": ("order,foo,a,b,c\n1,tea,1,0,0\n1,jam,0,1,1\n", "--item COLUMN"),
-    "an unknown header over baskets": ("one,two,three\n" + "tea,jam,\njam,,\n" * 10, "--layout basket"),
+    "full rows": ("tea,jam\nbun,egg\n", "layout='basket'"),
+    "no header": ("1,tea\n1,jam\n2,tea\n", "basket=COLUMN"),
+    "an unknown header and a stray comma": ("foo,bar\n1,tea\n1,jam, big\n2,tea\n", "basket=COLUMN"),
+    "an unknown header and a gap": ("foo,bar,baz\n1,tea,\n1,jam,gift\n2,tea,\n", "basket=COLUMN"),
+    "no header and gaps": ("1,tea\n1,jam\n2,\n3,tea\n", "basket=COLUMN"),
+    "flags on lines": ("order,foo,a,b,c\n1,tea,1,0,0\n1,jam,0,1,1\n", "item=COLUMN"),
+    "an unknown header over baskets": ("one,two,three\n" + "tea,jam,\njam,,\n" * 10, "layout='basket'"),
     "a table in one column": ('"order_id,product"\n"1,tea"\n', "single cell"),
-    "two keys": ("order_id,invoice_no,item\n1,1,tea\n", "--basket order_id or --basket invoice_no"),
-    "only a customer": ("Member,Date,item\n1,2026-01-01,tea\n", "--basket Member --basket Date"),
+    "two keys": ("order_id,invoice_no,item\n1,1,tea\n", "basket='order_id' or basket='invoice_no'"),
+    "only a customer": ("Member,Date,item\n1,2026-01-01,tea\n", r"basket=\['Member', 'Date'\]"),
     "numbers start again daily": (
         "date,receipt,item\n1/1/2026 9:00,1,tea\n2/1/2026 9:00,1,jam\n",
-        "--basket date --basket receipt",
+        r"basket=\['date', 'receipt'\]",
     ),
     "rounded keys": ("order_id,item\n1.23457E+11,tea\n", "rounded"),
     "two columns of one name": ("order_id,item,item\n1,tea,jam\n", "item"),
@@ -178,6 +178,6 @@ def test_encoding_option(read, write):
 def test_a_large_file_is_utf8_unless_told(read, write, monkeypatch):
     monkeypatch.setattr(plaintext, "DETECTED_BYTES", 10)
     file = write(LONG + "3,bun,1\n" * 5000 + "4,thé,1\n", encoding="cp1252")
-    with pytest.raises(InputError, match="--encoding"):
+    with pytest.raises(InputError, match="encoding="):
         read(file)
     assert read(file, encoding="cp1252").by_key["4"] == ["thé"]

@@ -90,7 +90,7 @@ def test_valid_utf8_is_always_utf8(read, write):
 @pytest.mark.parametrize(("name", "encoding"), [("绿茶", "gbk"), ("Молоко", "cp1251"), ("コーヒー", "shift_jis")])
 def test_another_script_is_refused_and_western_text_is_named(read, write, name, encoding):
     file = write(LONG.replace("tea", name), encoding=encoding)
-    with pytest.raises(InputError, match="--encoding"):
+    with pytest.raises(InputError, match="encoding="):
         read(file)
     assert read(file, encoding=encoding).baskets == [["jam", name], [name]]
     assert "Windows-1252: 1 file ('w.csv')" in read(write(LONG.replace("tea", "thé"), "w.csv", "cp1252")).notes
@@ -123,7 +123,7 @@ def test_a_spreadsheets_damage_is_found_anywhere(read, write):
     for row in (["order", "item"], [1, "tea"], [1, "#N/A"]):
         book.active.append(row)
     book.save("b.xlsx")
-    with pytest.raises(InputError, match=r"spreadsheet's error.*--null '#N/A'"):
+    with pytest.raises(InputError, match=r"spreadsheet's error.*null='#N/A'"):
         read("b.xlsx")
     assert read("b.xlsx", null="#N/A").dropped == {"no item": 1}
 
@@ -160,7 +160,7 @@ def test_a_sqlite_query_reads_and_never_writes(read):
     with closing(sqlite3.connect("t.db")) as connection:
         connection.executescript("CREATE TABLE t (o, i); INSERT INTO t VALUES (1, 'tea'), (1, 'NULL'), (2, NULL)")
     assert read("t.db", query="SELECT o AS basket, i AS item FROM t").baskets == [["NULL", "tea"]]
-    with pytest.raises(InputError, match="--query failed"):
+    with pytest.raises(InputError, match="`query` failed"):
         read("t.db", query="DELETE FROM t RETURNING *")
 
 

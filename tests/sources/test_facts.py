@@ -62,12 +62,12 @@ def test_a_bad_fact_is_left_out_if_recognised_and_refused_if_named(write, old, n
     result = basketsql.mine(file, basket="order_id")
     assert column not in result.sql("FROM baskets").columns
     assert any(reason in note and column in note for note in result.run.notes)
-    with pytest.raises(InputError, match=f"--{fact}: .*{reason}"):
+    with pytest.raises(InputError, match=f"`{fact}`: .*{reason}"):
         basketsql.mine(file, basket="order_id", **{fact: column})
 
 
 def test_a_column_that_is_a_fact_about_neither_is_refused(write):
-    with pytest.raises(InputError, match="--keep: 'price' has several values in 2 baskets and for 2 items"):
+    with pytest.raises(InputError, match="`keep`: 'price' has several values in 2 baskets and for 2 items"):
         basketsql.mine(write(SHOP), basket="order_id", keep="price")
 
 

@@ -54,7 +54,7 @@ def test_basket_files_are_numbered_in_order(read, write):
 def test_receipts_that_start_again_in_each_file(read, write):
     for name in ("leeds", "york"):
         write("receipt,item\n" + "".join(f"{number},{name}\n" for number in range(20)), f"in/{name}.csv")
-    with pytest.raises(InputError, match="--basket source_file --basket receipt"):
+    with pytest.raises(InputError, match=r"basket=\['source_file', 'receipt'\]"):
         read("in")
     assert len(read("in", basket=["source_file", "receipt"]).baskets) == 40
 
@@ -62,7 +62,7 @@ def test_receipts_that_start_again_in_each_file(read, write):
 def test_partition_folders_add_the_column_that_the_files_lack(read):
     rows = "(VALUES (1, 1, 'tea'), (2, 1, 'jam')) AS lines (store, receipt, item)"
     duckdb.execute(f"COPY (FROM {rows}) TO 'in' (FORMAT parquet, PARTITION_BY store)")
-    with pytest.raises(InputError, match="--basket store --basket receipt"):
+    with pytest.raises(InputError, match=r"basket=\['store', 'receipt'\]"):
         read("in")
     assert read("in", basket=["store", "receipt"]).by_key == {"1|1": ["tea"], "2|1": ["jam"]}
 
@@ -83,7 +83,7 @@ def test_merged_order_cells(read):
 
 def test_no_sheet_is_left_out_in_silence(read):
     workbook(Jan=[["order", "item"], [1, "tea"]], Feb=[["order", "item"], [2, "jam"]])
-    with pytest.raises(InputError, match=r"'Jan', 'Feb'.*--sheet"):
+    with pytest.raises(InputError, match=r"'Jan', 'Feb'.*sheet=NAME"):
         read("book.xlsx")
     assert read("book.xlsx", sheet="feb").baskets == read("book.xlsx", sheet=2).baskets == [["jam"]]
 
@@ -129,9 +129,9 @@ def test_database(read):
     before = Path("shop.duckdb").read_bytes()
     assert read("shop.duckdb", table="sales.lines").baskets == EXPECTED
     assert read("shop.duckdb", query="SELECT * FROM lines;").baskets == [["jam", "tea"]]
-    with pytest.raises(InputError, match=r"--table.*'sales\.Lines'"):
+    with pytest.raises(InputError, match=r"`table`.*'sales\.Lines'"):
         read("shop.duckdb")
-    with pytest.raises(UsageError, match="--query"):
+    with pytest.raises(UsageError, match="`query`"):
         read("shop.duckdb", query="DROP VIEW lines")
     assert Path("shop.duckdb").read_bytes() == before
 
@@ -162,16 +162,16 @@ def test_lists_of_lists(read):
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ({"sheet": "a"}, "--sheet does not apply"),
-        ({"table": "a"}, "--table does not apply"),
-        ({"bins": 3}, "--bins does not apply"),
-        ({"ignore": "qty"}, "--ignore does not apply"),
-        ({"date_order": "dmy"}, "--date-order does not apply"),
-        ({"layout": "onehot", "item": "item"}, "--item does not apply"),
-        ({"layout": "table", "value": "1"}, "--value does not apply"),
+        ({"sheet": "a"}, "`sheet` does not apply"),
+        ({"table": "a"}, "`table` does not apply"),
+        ({"bins": 3}, "`bins` does not apply"),
+        ({"ignore": "qty"}, "`ignore` does not apply"),
+        ({"date_order": "dmy"}, "`date_order` does not apply"),
+        ({"layout": "onehot", "item": "item"}, "`item` does not apply"),
+        ({"layout": "table", "value": "1"}, "`value` does not apply"),
         ({"basket": "item", "item": "item"}, "both"),
-        ({"layout": "wide"}, "--layout is one of"),
-        ({"lookup": "a.csv"}, "--on"),
+        ({"layout": "wide"}, "`layout` is one of"),
+        ({"lookup": "a.csv"}, "on=COLUMN"),
     ],
 )
 def test_an_option_is_never_ignored(read, write, options, message):

@@ -49,15 +49,15 @@ def test_dates(read, column, cells):
 @pytest.mark.parametrize(
     ("cells", "where", "message"),
     [
-        (["01/02/2024", "03/04/2024"], "x > '2024-01-15'", "'01/02/2024'.*'x'.*--date-order dmy"),
-        (["01/02/2024", "03/04/2024"], "month(x) = 2", "--date-order mdy"),
+        (["01/02/2024", "03/04/2024"], "x > '2024-01-15'", "'01/02/2024'.*'x'.*date_order='dmy'"),
+        (["01/02/2024", "03/04/2024"], "month(x) = 2", "date_order='mdy'"),
         (["13/02/2024", "02/13/2024"], "x > '2024-01-15'", "not a date"),
-        (["1.234", "2"], "x > 2", "--decimal"),
+        (["1.234", "2"], "x > 2", "decimal=','"),
         (["1,5", "2.5"], "x > 2", "not a number"),
         (["1", "about 2"], "x > 0", "'about 2'"),
         (["1"], "y > 0", "no column 'y'"),
         (["1"], 'item = "tea"', "single quotes"),
-        (["1"], "nonsense(x)", "--where failed"),
+        (["1"], "nonsense(x)", "`where` failed"),
         (["1"], "x > 5", "no baskets.*1 filtered"),
     ],
 )

@@ -43,9 +43,9 @@ def test_groceries_by_category(data):
 @pytest.mark.parametrize(
     ("name", "message"),
     [
-        ("online_retail", "--item StockCode or --item Description"),
-        ("member_purchases.csv", "--basket Member_number --basket Date"),
-        ("adult.data.gz", "--layout table"),
+        ("online_retail", "item='StockCode' or item='Description'"),
+        ("member_purchases.csv", r"basket=\['Member_number', 'Date'\]"),
+        ("adult.data.gz", "layout='table'"),
     ],
 )
 def test_nothing_is_guessed(data, name, message):

@@ -145,7 +145,7 @@ def test_what_stands_at_the_head_of_a_line_of_items(write, head):
 
 def test_groups_of_columns_with_a_name_and_a_code(read, write):
     file = write("order_id,Item 1 Name,Item 1 SKU,Item 1 Qty,Item 2 Name,Item 2 SKU,Item 2 Qty\n1,tea,T,1,jam,J,2\n")
-    with pytest.raises(InputError, match="Add --ignore 'Item 1 SKU' --ignore 'Item 2 SKU' or"):
+    with pytest.raises(InputError, match=r"Add ignore=\['Item 1 SKU', 'Item 2 SKU'\] or"):
         read(file)
     assert read(file, ignore=["Item 1 SKU", "Item 2 SKU"]).baskets == [["jam", "tea"]]
 

@@ -25,7 +25,7 @@ def test_onehot_filter_sees_the_row(read, write):
 
 
 def test_a_late_word_in_a_onehot_column_is_refused(read, write):
-    with pytest.raises(InputError, match=r"'jam' holds 'maybe'.*--ignore jam"):
+    with pytest.raises(InputError, match=r"'jam' holds 'maybe'.*ignore='jam'"):
         read(write("tea,jam\n" + "1,0\n" * 2000 + "1,maybe\n"))
 
 
