@@ -113,7 +113,7 @@ def test_item_filters(mine, long):
 
 
 def test_a_budget_stops_the_run(mine, long):
-    with pytest.raises(BudgetError, match="--max-itemsets is 1,000"):
+    with pytest.raises(BudgetError, match="`max_itemsets` is 1,000"):
         mine(long([[f"i{n}" for n in range(40)]] * 3), min_count=2, max_itemsets=1000)
 
 

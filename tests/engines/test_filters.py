@@ -169,7 +169,7 @@ def test_what_would_differ_is_refused_by_name(mine):
         ("split_part(item, '', 1) = 'a'", "split_part"),
         ("date_trunc('doy', day) = day", "date_trunc"),
     ):
-        with pytest.raises(basketsql.UsageError, match=f"{named}.*--query"):
+        with pytest.raises(basketsql.UsageError, match=f"{named}.*`query`"):
             mine(columns, where=where)
 
 
@@ -207,7 +207,7 @@ def test_a_text_column_of_times(mine, engine):
     columns = {"basket": [1, 2], "item": ["tea", "jam"], "clock": ["9:30", "10:30"]}
     for where in ("clock < '10:00'", "clock::TIME < TIME '10:00'"):
         if engine == "spark":
-            with pytest.raises(basketsql.UsageError, match=r"times of day.*--query"):
+            with pytest.raises(basketsql.UsageError, match=r"times of day.*`query`"):
                 mine(columns, where=where)
         else:
             assert mine(columns, where=where, min_count=1).sql("SELECT item FROM items").fetchall() == [("tea",)]

@@ -157,11 +157,11 @@ def test_a_source_is_read_only_and_both_are_in_utc(server, monkeypatch, role, is
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ({"table": "sales.absent"}, "--table failed: .* does not exist"),
+        ({"table": "sales.absent"}, "`table` failed: .* does not exist"),
         ({"table": "pg_authid"}, "permission denied"),
-        ({"query": "DELETE FROM sales.absent"}, "--query failed"),
+        ({"query": "DELETE FROM sales.absent"}, "`query` failed"),
         ({"query": "SELECT 1 AS basket, 'a' AS item WHERE false"}, "no baskets"),
-        ({"query": "SELECT 1 AS basket, 'a' AS item", "where": "nonsense(item)"}, "--where failed on PostgreSQL"),
+        ({"query": "SELECT 1 AS basket, 'a' AS item", "where": "nonsense(item)"}, "`where` failed on PostgreSQL"),
     ],
 )
 def test_an_error_names_its_cause_and_leaves_nothing(server, options, message):
@@ -186,7 +186,7 @@ def test_a_database_that_is_not_in_utf8_can_only_be_streamed(server):
 
 
 def test_one_hot_columns_are_refused(server):
-    with pytest.raises(UsageError, match="--layout onehot is read on DuckDB only"):
+    with pytest.raises(UsageError, match="layout='onehot' is read on DuckDB only"):
         basketsql.mine(engine=server.url, query="SELECT true AS tea, false AS jam")
 
 

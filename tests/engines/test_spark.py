@@ -39,7 +39,7 @@ def test_the_session_is_left_as_it_was(spark, long, tmp_path):
     frame = spark.createDataFrame(pa.table(long(BASKETS))).cache()
     before = (spark.conf.getAll, spark.catalog.listTables())
     assert basketsql.mine(frame, min_count=2, scratch=f"file:{tmp_path}").run.itemsets == 9
-    with pytest.raises(InputError, match="--where failed on Spark"):
+    with pytest.raises(InputError, match="`where` failed on Spark"):
         basketsql.mine(frame, where="CAST(item AS INT) > 0", scratch=tmp_path)
     assert (spark.conf.getAll, spark.catalog.listTables()) == before
     assert frame.storageLevel.useMemory
@@ -73,7 +73,7 @@ def test_a_catalog_table_and_a_query(spark, long):
     assert oracle.stored_rules(result) == oracle.rules(BASKETS, 2, Fraction(1, 10))
     query = 'SELECT collect_list(item) AS items FROM till_lines WHERE item <> "e" GROUP BY basket -- no e'
     assert basketsql.mine(engine="spark", query=query, min_count=2, max_size=1).run.itemsets == 4
-    with pytest.raises(InputError, match=r"--table failed: .*cannot be found"):
+    with pytest.raises(InputError, match=r"`table` failed: .*cannot be found"):
         basketsql.mine(engine="spark", table="absent")
 
 
@@ -115,7 +115,7 @@ def test_parquet_at_a_url(spark, long, tmp_path):
 def test_a_url_with_rows_that_are_not_the_tables_is_refused(spark, tmp_path, markers, inside, message):
     folder = tmp_path / "sales 5%20#"
     touch(folder, "day=1/part-0-tid-1-a.parquet", "day=1/part-0-tid-2-a.parquet", *markers)
-    with pytest.raises(InputError, match=f"{message}.*--table"):
+    with pytest.raises(InputError, match=f"{message}.*`table`"):
         basketsql.mine(f"file://{folder}{inside}", engine="spark")
 
 
@@ -162,7 +162,7 @@ def test_a_malformed_line_is_named(spark):
 
 
 def test_a_basket_on_each_line_of_text_is_refused(spark):
-    with pytest.raises(UsageError, match="--engine spark can't read one_per_line"):
+    with pytest.raises(UsageError, match="engine='spark' can't read one_per_line"):
         basketsql.mine(CASES / "one_per_line.csv", engine="spark")
 
 

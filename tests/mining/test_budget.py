@@ -26,9 +26,9 @@ def refusal(source, **options):
 
 def suggestions(message):
     """Each suggested option, as keyword arguments."""
-    found = re.findall(r"--([a-z-]+) ?(\d*)", message.partition("fits:")[2])
+    found = re.findall(r"(\w+)=(\d+|True)", message.partition("fits:")[2])
     assert found
-    return [{name.replace("-", "_"): int(value) if value else True} for name, value in found]
+    return [{name: True if value == "True" else int(value)} for name, value in found]
 
 
 @pytest.mark.parametrize("algorithm", ALGORITHMS)
@@ -39,7 +39,7 @@ def test_three_equal_baskets_of_sixty(algorithm):
 @pytest.mark.parametrize("others", [[], ORDINARY], ids=["alone", "among others"])
 @pytest.mark.parametrize("way", [{}, {"plan": "tree"}, {"algorithm": "ais"}, {"algorithm": "apriori-tid"}], ids=str)
 def test_two_equal_baskets_of_fifty_thousand(others, way):
-    assert ("--min-count" if others else "--max-size 1") in refusal([named(50_000)] * 2 + others, min_count=2, **way)
+    assert ("min_count=" if others else "max_size=1") in refusal([named(50_000)] * 2 + others, min_count=2, **way)
 
 
 @pytest.mark.parametrize("copies", [1, 2])

@@ -210,9 +210,9 @@ def test_the_p_value_is_near_that_of_the_exact_conditional_test(here, there, mos
         ({"by": "order_id"}, "the limit is 200"),
         ({"by": "year(order_date)"}, "the same value"),
         ({"a": "size > 3", "b": "size > 5"}, "must not overlap"),
-        ({"a": "size > 300"}, "No basket passes --a"),
+        ({"a": "size > 300"}, "No basket passes `a`"),
         ({"a": "size > 0"}, "No basket is left"),
-        ({"a": "1); DROP TABLE run; --"}, "--a takes one SQL condition"),
+        ({"a": "1); DROP TABLE run; --"}, "`a` takes one SQL condition"),
     ],
 )
 def test_refusals(fixtures, options, message):

@@ -105,7 +105,7 @@ def test_what_it_says_when_it_can_not():
     baskets = noise(5, 100)
     for result, split, message in (
         (mined(baskets, no_baskets=True, value="order_id"), None, "needs the baskets.*Mine again"),
-        (mined(baskets, []), "2026-01-05", "--date COLUMN"),
+        (mined(baskets, []), "2026-01-05", "date=COLUMN"),
         (mined(baskets), "2030-01-01", "from 2026-01-01 to 2026-01-10"),
         (mined(baskets), "2020-01-01", "none is earlier"),
         (mined(baskets), "01/02/2026", "year first"),

@@ -175,7 +175,7 @@ def test_across_and_codes(fixtures):
     across = result.rules(across="Category", codes=True).fetchall()
     assert [(row[0], row[2]) for row in across] == [(a, b) for a, b in every if not shelves(a) & shelves(b)] != every
     assert all(row[1] == [products[item]["sku"] for item in row[0]] for row in across)
-    with pytest.raises(basketsql.UsageError, match="Mine with --keep aisle"):
+    with pytest.raises(basketsql.UsageError, match="Mine with keep='aisle'"):
         result.rules(across="aisle")
 
 

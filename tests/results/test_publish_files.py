@@ -68,7 +68,7 @@ def test_a_file_that_another_program_reads(tea, milk):
     tea.publish("company.duckdb")
     with subprocess.Popen([sys.executable, "-c", HOLD], stdin=subprocess.PIPE, stdout=subprocess.PIPE) as tool:
         tool.stdout.readline()
-        with pytest.raises(basketsql.OutputError, match=rf"is open in .*PID {tool.pid}.*--to FOLDER/") as refused:
+        with pytest.raises(basketsql.OutputError, match=rf"is open in .*PID {tool.pid}.*to='FOLDER/'") as refused:
             milk.publish("company.duckdb")
         tool.communicate(b"\n")
     assert "readonly" not in str(refused.value)
@@ -129,9 +129,9 @@ def test_what_is_no_folder(tea):
     for to, options, message in [
         ("notes/", {}, "is a file, not a folder"),
         ("absent/tables/", {}, "There is no folder absent"),
-        ("s3://bucket/", {}, "--to is a DuckDB file"),
+        ("s3://bucket/", {}, "`to` is a DuckDB file"),
         ("rules.parquet", {}, "a folder for Parquet files"),
-        ("tables/", {"schema": "bi"}, "--schema does not apply to a folder"),
+        ("tables/", {"schema": "bi"}, "`schema` does not apply to a folder"),
     ]:
         with pytest.raises(basketsql.BasketsqlError, match=message):
             tea.publish(to, **options)
