@@ -71,14 +71,6 @@ ASKED = [question.name for question in QUESTIONS]
 VERBS = ["mine", "profile", *ASKED, "report", "publish"]
 RESOURCES = {"--memory-limit", "--threads"}
 ABOUT_LINES = {"--where", "--value", "--customer", "--no-customer", "--date", "--keep"}
-NOT_IN_THE_TABLES = {
-    "profile": {"--engine", "--scratch", "--scratch-limit", *RESOURCES},
-    "score": {"--codes"},
-    "baskets": {"--codes", "--where", "--sort"},
-    "compare": {"--codes"},
-    "report": {"-o"},
-    "publish": {"--schema"},
-}
 
 
 def flags_in(text):
@@ -116,7 +108,7 @@ def documented(verb):
     if verb == "mine":
         return mining | reading
     if verb == "profile":
-        return reading | {"--format"}
+        return reading | flags_in(" ".join(row[0] for row in table_under("`mine`") if "`profile`" in row[2]))
     usage = " ".join(row[0] for row in table_under("Commands and Python") if f"`{verb} " in row[0])
     found = listing_options(verb) | flags_in(usage)
     return found | (reading - ABOUT_LINES) if "--baskets" in found else found
@@ -131,9 +123,8 @@ def test_a_command_has_the_options_that_the_manual_gives_it(verb):
     options = [option for option in cli.commands[verb].params if isinstance(option, click.Option)]
     spellings = [{*option.opts, *option.secondary_opts} for option in options]
     promised = documented(verb)
-    allowed = promised | NOT_IN_THE_TABLES.get(verb, set())
     assert promised - set().union(*spellings) == set()
-    assert [names for names in spellings if not names & (allowed | {"--sql"})] == []
+    assert [names for names in spellings if not names & promised] == []
 
 
 @pytest.mark.parametrize("verb", VERBS)
@@ -152,7 +143,7 @@ def test_a_function_has_the_options_that_the_manual_gives_its_command(verb):
     only_in_python = {"self", "source", "path", "items", "also", "on_note", "on_step", "on_level"}
     parameters = set(inspect.signature(function_for(verb)).parameters)
     assert promised - parameters == set()
-    assert parameters - promised - only_in_python - keywords(NOT_IN_THE_TABLES.get(verb, ())) == set()
+    assert parameters - promised - only_in_python == set()
 
 
 @pytest.mark.parametrize("verb", VERBS)

@@ -28,7 +28,7 @@ from basketsql.columns import COLUMNS
 from basketsql.errors import UsageError
 from basketsql.options.kinds import Items, item_names, method
 from basketsql.options.running import ResourceOptions
-from basketsql.options.spelling import for_caller, respelled
+from basketsql.options.spelling import for_caller
 from basketsql.output.files import write_file
 from basketsql.publishing import PublishOptions, publish
 from basketsql.queries.context import Context
@@ -43,16 +43,6 @@ from basketsql.store.schema import Run
 class Answer:
     context: Context
     statement: Query
-
-
-class CallersContext(Context):
-    """Its remarks name options as the caller does."""
-
-    def note(self, text: str | None) -> None:
-        super().note(text and respelled(text))
-
-    def warn(self, text: str) -> None:
-        super().warn(respelled(text))
 
 
 class Result:
@@ -179,8 +169,6 @@ class Result:
     @method(PublishOptions)
     def publish(self, options: PublishOptions) -> dict[str, int]:
         """Write flat tables for a BI tool, into a database or as Parquet files. Returns the number of rows in each."""
-        if on_note := options.on_note:
-            options.on_note = lambda text: on_note(respelled(text))
         return publish(self.store, options)
 
     def close(self) -> None:
@@ -189,7 +177,7 @@ class Result:
     def context(self, question: Question[Any], on_note: Callable[[str], None] | None = None) -> Context:
         """For asking it, if this result has what it needs."""
         question.check(self.run)
-        return CallersContext(self.store, question.columns, on_note)
+        return Context(self.store, question.columns, on_note)
 
     def _ask(self, question: Question[Asked], options: Asked) -> DuckDBPyRelation:
         context = self.context(question, getattr(options, "on_note", None))

@@ -131,7 +131,7 @@ def _tested(site: Site, dataset: Dataset, run: Run, mined: Mined) -> Run:
     local, measures = site.local, Measures(run.baskets, sum(1 for level in mined.levels if level.frequent))
     subsets = union_all(mined.subsets) if mined.subsets else select(query("views/subsets"), where=False)
     try:
-        with local.log.shareable(not run.without_items):  # The tests name the items that were left out.
+        with local.log.shareable():
             notes = weigh(
                 site, dataset.baskets, run, measures, subsets, lambda name, rows: local.make(rows, Table(name))
             )

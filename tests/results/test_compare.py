@@ -75,13 +75,15 @@ def test_each_sides_figures_and_the_pairs_that_can_not_be_compared():
     for group, (x,), (y,), change, _, *figures, _ in rows[::7]:
         rest = [basket for at, side in enumerate(sides) if at != int(group) for basket in side]
         assert (change == "not comparable") == bool({x, y} & {"x", "y"})
+        strata = [at for at, side in enumerate(sides) if at != int(group) for _ in side]
         for baskets, (both, lift, adjusted) in zip((sides[int(group)], rest), (figures[:3], figures[3:]), strict=True):
             assert both == oracle.count(baskets, [x, y])
             if both:
                 assert lift == pytest.approx(
                     both * len(baskets) / oracle.count(baskets, [x]) / oracle.count(baskets, [y])
                 )
-                assert adjusted == pytest.approx(both / oracle.sized_test(baskets, [x], x, y)[1])
+                expected = oracle.sized_test(baskets, [x], x, y, strata if baskets is rest else None)[1]
+                assert adjusted == pytest.approx(both / expected)
     assert f"Another {3 * sum(bool({'x', 'y'} & set(pair)) for pair in pairs)} can't be compared" in notes[-1]
     two = result.compare(a="side = 0", b="side = 1", all=True).select("antecedent || consequent").fetchall()
     assert len(two) == sum(len(items) == 2 for items in oracle.itemsets(sides[0] + sides[1], 10, 2))

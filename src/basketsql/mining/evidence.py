@@ -114,7 +114,9 @@ def possible_rules(run: Run, items: int, size: int) -> int:
 
 def _bars(site: Site, run: Run, depth: int) -> list[float]:
     """The smallest rules get half of α, the next size a quarter, and so on. Each size shares its part equally."""
-    (items,) = site.local.row(query("evidence/1_chance:searched", min_count=run.min_count, without=run.without_items))
+    with site.local.log.shareable(False):  # It names the items that were left out.
+        searched = query("evidence/1_chance:searched", min_count=run.min_count, without=run.without_items)
+        (items,) = site.local.row(searched)
     possible = [possible_rules(run, items, size) if size > 1 else 0 for size in range(1, max(depth, 1) + 1)]
     return [-log(2 ** sum(map(bool, possible[: at + 1])) * max(rules, 1)) for at, rules in enumerate(possible)]
 

@@ -1,8 +1,10 @@
 """One question's scratch tables, its log of SQL, and its notes."""
 
+import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import replace
+from traceback import walk_stack
 from types import TracebackType
 from typing import Self
 from warnings import warn
@@ -14,6 +16,7 @@ from basketsql.engines.sqlfile import SqlFile
 from basketsql.engines.steps import Local, Log, Step
 from basketsql.errors import EngineError, UsageError
 from basketsql.options.kinds import Options
+from basketsql.options.spelling import respelled
 from basketsql.queries import user_sql
 from basketsql.queries.script import script_of
 from basketsql.sqltext import Query, Table, query
@@ -66,14 +69,14 @@ class Context(Local):
 
     def note(self, text: str | None) -> None:
         if text and self.on_note:
-            self.on_note(text)
+            self.on_note(respelled(text))
 
     def warn(self, text: str) -> None:
         """A note that a caller must not miss."""
         if self.on_note:
-            self.on_note(text)
+            self.note(text)
         else:
-            warn(text, stacklevel=2)
+            warn(respelled(text), stacklevel=_callers_level())
 
     def items(self, names: Iterable[str]) -> Found:
         return find_items(self, names, self._hint)
@@ -129,3 +132,9 @@ class Context(Local):
         self.close()
         if self._suspect and isinstance(error, EngineError) and (fault := self._suspect.fault(error)):
             raise fault from error
+
+
+def _callers_level() -> int:
+    """How far up the stack the user's own code is."""
+    modules = (frame.f_globals.get("__name__", "") for frame, _ in walk_stack(sys._getframe(1)))
+    return next((at for at, name in enumerate(modules, 1) if not name.startswith(("basketsql", "contextlib"))), 1)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from basketsql.analyses.explain.candidates import candidates
+from basketsql.analyses.explain import candidates
 from basketsql.analyses.explain.options import ExplainOptions
 from basketsql.analyses.explain.screen import candidate_blocks, level_blocks, notes
 from basketsql.analyses.explain.script import statements
@@ -30,7 +30,7 @@ def rows(context: Context, options: ExplainOptions) -> Query:
     level = options.level or len(context.items(options.with_))
     if not level:
         return query("analyses/explain/run:levels")
-    found = candidates(context, level, options.with_, options.limit)
+    found = candidates.candidates(context, level, options.with_, options.limit)
     for note in notes(context.run, level):
         context.note(note)
     return found

@@ -11,6 +11,7 @@ from basketsql.queries.question import PassedOn
 from basketsql.sqltext import Name, Query, Relation, Table, union_all
 from basketsql.store.dataset import ITEM_NAMES
 from basketsql.store.schema import LEAST_CUSTOMERS
+from basketsql.words import typed
 
 DOUBT = 10
 """The usual baskets that are added to an antecedent's, for each of its items."""
@@ -65,7 +66,8 @@ class Pairs:
         if (most := sum(partners for _, partners in batches)) > MOST_PAIRS:
             raise BudgetError(
                 f"These items may be in up to {most:,} pairs, and the limit is {MOST_PAIRS:,}. Leave out the largest "
-                "baskets with `mine RESULT --where 'size < 1000'`, or keep to the stored rules with --sort confidence."
+                "baskets with `mine RESULT --where 'size < 1000'`, "
+                f"or keep to the stored rules with {typed('--sort', 'confidence')}."
             )
         counts = [sql.query("counts", wanted=sql.query("batch", number=number)) for number, _ in batches]
         if self.passed_on and counts:
