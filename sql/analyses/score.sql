@@ -12,6 +12,7 @@ WITH items AS (
 
 SELECT
     items.rule_id,
+    items.x AS item,
     list_filter(items.side, lambda item: item <> items.x) AS rest,
     items.side AS antecedent,
     list_sort(list_concat($left_ids, $right_ids)) AS whole,
@@ -26,6 +27,7 @@ SELECT unnest([given.rest, given.antecedent, given.others, given.whole]) AS item
 -- The rows of `given`, as evidence/1_chance.sql has them.
 SELECT
     given.rule_id,
+    given.item,
     coalesce(rests.id, 0) AS rest,
     antecedents.id AS antecedent,
     others.id AS others,
@@ -35,6 +37,15 @@ LEFT JOIN $itemsets AS rests ON rests.items = given.rest
 INNER JOIN $itemsets AS antecedents ON antecedents.items = given.antecedent
 INNER JOIN $itemsets AS others ON others.items = given.others
 INNER JOIN $itemsets AS wholes ON wholes.items = given.whole;
+
+-- name: links
+-- One row per test and item on the other side.
+SELECT
+    tests.rule_id,
+    tests.rest,
+    tests.item,
+    unnest(CASE WHEN tests.rule_id = 1 THEN $right_ids ELSE $left_ids END) AS consequent
+FROM $tests AS tests;
 
 -- name: whole
 -- One row: the itemset of both sides.
@@ -95,12 +106,13 @@ SELECT
 FROM customers;
 
 -- name: stored
--- One row per direction that was tested in mining.
+-- One row per direction that mining stored, with its evidence and its verdict.
 SELECT
-    evidence.* EXCLUDE (rule_id),
+    e.* EXCLUDE (rule_id),
+    $stored_verdict AS verdict,
     CASE WHEN rules.antecedent = $left_names THEN 1 ELSE 2 END AS rule_id
 FROM rules
-INNER JOIN evidence ON evidence.rule_id = rules.rule_id
+LEFT JOIN evidence AS e ON e.rule_id = rules.rule_id
 WHERE [rules.antecedent, rules.consequent] IN ([$left_names, $right_names], [$right_names, $left_names]);
 
 -- name: unknown
@@ -112,7 +124,44 @@ SELECT
     NULL AS extra_baskets,
     NULL AS log_p,
     NULL AS customers,
-    NULL AS top_customer_share;
+    NULL AS anonymous_baskets,
+    NULL AS top_customer_share,
+    NULL AS verdict;
+
+-- name: steps
+-- One row per direction: what chance would give after each allowance, and the verdict on the rule taken by itself.
+WITH e AS (
+    SELECT
+        by_size.rule_id,
+        $has_fee AS holds_fee,
+        by_size.expected AS after_size,
+        by_day.expected AS after_season,
+        in_season.expected AS after_store,
+        ln(greatest(r.p_value, 1e-300)) AS whole_log_alpha,
+        CASE WHEN len(r.antecedent) > 1 THEN by_size.log_p ELSE whole_log_alpha END AS items_log_alpha,
+        by_size.log_p AS size_log_alpha,
+        within.log_p AS within_log_alpha,
+        in_season.log_p AS season_log_alpha,
+        greatest(weighed.log_p, whole_log_alpha) AS log_alpha
+    FROM $measured AS r
+    INNER JOIN $by_size AS by_size ON by_size.rule_id = r.rule_id
+    INNER JOIN $within AS within ON within.rule_id = r.rule_id
+    INNER JOIN $by_day AS by_day ON by_day.rule_id = r.rule_id
+    INNER JOIN $in_season AS in_season ON in_season.rule_id = r.rule_id
+    INNER JOIN $evidence AS weighed ON weighed.rule_id = r.rule_id
+)
+
+SELECT
+    e.rule_id,
+    CASE WHEN $allows_size THEN e.after_size END AS after_size,
+    CASE WHEN $allows_season THEN e.after_season END AS after_season,
+    CASE WHEN $allows_store THEN e.after_store END AS after_store,
+    $own_verdict AS verdict
+FROM e;
+
+-- name: no_steps
+-- One row that matches neither direction.
+SELECT 0 AS rule_id, 0 AS after_size, 0 AS after_season, 0 AS after_store, NULL AS verdict;
 
 -- name: directions
 -- Two rows: the rule and its reverse, each with its counts and the other three cells of its 2×2 table.
@@ -136,7 +185,7 @@ SELECT
 FROM directions AS d;
 
 -- name: scored
--- One row per direction. `p_fair` bounds the p-value of its weakest item, allowing for size and for customers.
+-- One row per direction. `p_fair` bounds the p-value of its weakest item, after all that the tests allow for.
 SELECT
     $columns,
     CAST(e.expected_count AS DOUBLE) AS expected_count,
@@ -145,7 +194,15 @@ SELECT
     exp(e.log_p) AS p_fair,
     CAST(e.customers AS BIGINT) AS customers,
     CAST(e.top_customer_share AS DOUBLE) AS top_customer_share,
-    CAST($value_share AS DOUBLE) AS top_customer_value_share
-FROM $rules AS r
+    CAST($value_share AS DOUBLE) AS top_customer_value_share,
+    CAST(e.anonymous_baskets AS BIGINT) AS anonymous_baskets,
+    r.support_count / nullif(steps.after_size, 0) AS lift_after_size,
+    r.support_count / nullif(steps.after_season, 0) AS lift_after_season,
+    r.support_count / nullif(steps.after_store, 0) AS lift_after_store,
+    stored.verdict IS NOT NULL AS allows_for_search,
+    CAST(coalesce(stored.verdict, steps.verdict) AS VARCHAR) AS verdict
+FROM $measured AS r
+LEFT JOIN $steps AS steps ON steps.rule_id = r.rule_id
+LEFT JOIN $stored AS stored ON stored.rule_id = r.rule_id
 LEFT JOIN $evidence AS e ON e.rule_id = r.rule_id
 ORDER BY r.rule_id;

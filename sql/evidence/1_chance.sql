@@ -7,7 +7,14 @@
 -- One row per one-consequent rule and item X on its left, with four itemsets: the rest of the left side, that with
 -- X, that with the consequent, and the whole. The left join always matches; as an inner one, DuckDB might start by
 -- pairing subsets on `dropped`.
-SELECT r.rule_id, lefts.subset AS rest, r.antecedent_id AS antecedent, wholes.subset AS others, r.itemset_id AS whole
+SELECT
+    r.rule_id,
+    lefts.dropped AS item,
+    r.consequent_id AS consequent,
+    lefts.subset AS rest,
+    r.antecedent_id AS antecedent,
+    wholes.subset AS others,
+    r.itemset_id AS whole
 FROM $rules AS r
 INNER JOIN $subsets AS lefts ON lefts.itemset = r.antecedent_id
 LEFT JOIN $subsets AS wholes ON wholes.itemset = r.itemset_id AND wholes.dropped = lefts.dropped;

@@ -1,13 +1,5 @@
--- The third test discounts repeats: twenty baskets of one household should weigh as one.
+-- The last test discounts repeats: twenty baskets of one household should weigh as one.
 -- noqa: disable=RF01,RF02
-
--- name: hopeful
--- One row per itemset with a rule that passes the earlier tests at α = 1.
-SELECT DISTINCT tests.whole AS id
-FROM $tests AS tests
-INNER JOIN $tested AS tested ON tested.rule_id = tests.rule_id
-INNER JOIN $chance AS chance ON chance.rule_id = tests.rule_id
-WHERE $every OR tested.log_p <= chance.bar;
 
 -- name: visits
 -- One row per customer.
@@ -34,6 +26,23 @@ SELECT baskets.customer, baskets.items
 FROM $baskets AS baskets
 WHERE baskets.customer IN (SELECT people.customer FROM $people AS people WHERE people.baskets > 1)  -- noqa: LT02
 ORDER BY baskets.customer, baskets.key_1;
+
+-- name: strangers
+-- One row per basket that has no customer, or a shared id.
+SELECT baskets.items
+FROM $baskets AS baskets
+LEFT JOIN $people AS people ON people.customer = baskets.customer
+WHERE people.customer IS NULL
+ORDER BY baskets.key_1;
+
+-- name: known
+-- One row: the baskets whose customer is known.
+SELECT coalesce(sum(people.baskets), 0) AS baskets FROM $people AS people;
+
+-- name: no_strangers
+-- No row, in the shape of counts.
+SELECT 0 AS id, 0 AS support_count
+WHERE FALSE;
 
 -- name: customers
 -- The customers behind some baskets. One that has no `buyer` counts as one.
@@ -69,8 +78,10 @@ SELECT
     round(pow(greatest(sqrt(r.support_count / kish) - 1, 0), 2) / (tested.expected / kish + 1), 9) AS adjusted_low,
     r.support_count - tested.expected AS extra_baskets,
     CASE WHEN $has_customers THEN r.support_count - coalesce(repeats.repeats, 0) END AS customers,
+    CASE WHEN $has_customers THEN coalesce(strangers.support_count, 0) END AS anonymous_baskets,
     CASE WHEN $has_customers THEN coalesce(repeats.most, 1) / nullif(r.support_count, 0) END AS top_customer_share,
     round(extra_baskets / nullif(sqrt(tested.variance * kish), 0), 9) AS strength
 FROM $tested AS tested
 INNER JOIN $rules AS r ON r.rule_id = tested.rule_id
-LEFT JOIN $repeats AS repeats ON repeats.id = r.itemset_id;
+LEFT JOIN $repeats AS repeats ON repeats.id = r.itemset_id
+LEFT JOIN $strangers AS strangers ON strangers.id = r.itemset_id;

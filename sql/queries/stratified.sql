@@ -11,7 +11,7 @@ GROUP BY kinds.size, kinds.place;
 
 -- name: band
 -- Sizes up to 10 stand alone, and larger ones share bands that are 10% wide.
-SELECT CASE WHEN $size <= 10 THEN $size ELSE 10 + CAST(ceil(ln($size / 10) / ln(1.1) - 1e-9) AS INTEGER) END;
+SELECT CASE WHEN $size <= 10 THEN $size ELSE 10 + CAST(ceil(ln(($size) / 10) / ln(1.1) - 1e-9) AS INTEGER) END;
 
 -- name: parts
 -- The same rows, with the band of the size and of one less. Baskets that agree on both are counted as one part.
@@ -170,34 +170,40 @@ SELECT t.rule_id, t.rest, t.cell, sum(t.x) AS x, sum(t.n) AS n, sum(t.together) 
 FROM $pooled AS t
 GROUP BY t.rule_id, t.rest, t.cell;
 
--- name: tested
--- One row per rule, with the figures of its weakest item. The 2×2 tables are added up as Mantel and Haenszel
--- do: the count that was seen, its expectation, and its hypergeometric variance. Bennett's inequality then bounds
--- the p-value. Unlike the normal approximation, it holds at the tiny levels that a search needs.
+-- name: sums
+-- One row per test. The 2×2 tables are added up as Mantel and Haenszel do: the count that was seen, its expectation,
+-- and its hypergeometric variance.
+SELECT
+    t.rule_id,
+    t.rest,
+    sum(t.together) AS seen,
+    round(sum(t.x * t.y / t.n), 9) AS expected,
+    sum(t.x * (t.n - t.x) * t.y * (t.n - t.y) / (t.n * t.n * greatest(t.n - 1, 1))) AS variance
+FROM $tables AS t
+GROUP BY t.rule_id, t.rest;
+
+-- name: no_sums
+-- No row, in the same shape.
+SELECT 0 AS rule_id, 0 AS rest, 0e0 AS seen, 0e0 AS expected, 0e0 AS variance
+WHERE FALSE;
+
+-- name: weakest
+-- One row per rule, with the figures of its weakest test. Bennett's inequality bounds the p-value. Unlike the normal
+-- approximation, it holds at the tiny levels that a search needs.
 WITH sums AS (
+    SELECT sums.*, sums.seen - sums.expected AS extra FROM $sums AS sums
+),
+
+bounds AS (
     SELECT
-        t.rule_id,
-        t.rest,
-        sum(t.together) AS seen,
-        round(sum(t.x * t.y / t.n), 9) AS expected,
-        sum(t.x * (t.n - t.x) * t.y * (t.n - t.y) / (t.n * t.n * greatest(t.n - 1, 1))) AS variance,
-        seen - expected AS extra
-    FROM $tables AS t
-    GROUP BY t.rule_id, t.rest
+        s.*,
+        CASE
+            WHEN s.extra > 0 AND s.variance > 0 THEN s.extra - (s.variance + s.extra) * ln(1 + s.extra / s.variance)
+            ELSE 0
+        END AS log_p
+    FROM sums AS s
 )
 
-SELECT
-    s.rule_id,
-    s.expected,
-    s.variance,
-    CASE
-        WHEN s.extra > 0 AND s.variance > 0 THEN s.extra - (s.variance + s.extra) * ln(1 + s.extra / s.variance)
-        ELSE 0
-    END AS log_p
-FROM sums AS s
-QUALIFY row_number() OVER (PARTITION BY s.rule_id ORDER BY round(log_p, 6) DESC, s.expected DESC, s.rest ASC) = 1;
-
--- name: untested
--- No row, in the same shape.
-SELECT 0 AS rule_id, 0e0 AS expected, 0e0 AS variance, 0e0 AS log_p
-WHERE FALSE;
+SELECT b.rule_id, b.expected, b.variance, b.log_p
+FROM bounds AS b
+QUALIFY row_number() OVER (PARTITION BY b.rule_id ORDER BY round(b.log_p, 6) DESC, b.expected DESC, b.rest ASC) = 1;

@@ -2,8 +2,23 @@
 -- noqa: disable=AL05,AM04,RF02,RF03
 
 -- name: run
--- One row. That format replaced no line.
-SELECT run.*, CAST(0 AS BIGINT) AS lines_replaced FROM $run AS run;
+-- One row. That format replaced no line, and its tests knew no season. Tests that are yet to be run allow for the date.
+SELECT
+    run.*,
+    CAST(0 AS BIGINT) AS lines_replaced,
+    CASE WHEN run.is_tested OR run.date_column IS NULL THEN [] ELSE [run.date_column] END AS season_columns,
+    CASE WHEN run.is_tested OR run.date_column IS NULL THEN [] ELSE ['date'] END AS season_stored,
+    (SELECT coalesce(list(fees.item ORDER BY fees.item), []) FROM $fees AS fees) AS fees
+FROM $run AS run;
+
+-- name: evidence
+-- The stored rows, with the columns of the tests that came later.
+SELECT
+    evidence.*,
+    FALSE AS holds_fee,
+    evidence.within_log_alpha AS season_log_alpha,
+    CAST(NULL AS BIGINT) AS anonymous_baskets
+FROM evidence;
 
 -- name: copies
 -- One row per basket that several files held alike, with the later ones. That format stored each copy's lines.

@@ -2,14 +2,16 @@
 -- noqa: disable=AM04,RF03
 SELECT
     r.* EXCLUDE (rule_id),
-    evidence.expected_count,
-    evidence.adjusted_lift,
-    evidence.adjusted_low,
-    evidence.extra_baskets,
-    evidence.customers,
-    evidence.bundle,
-    evidence.rank,
-    coalesce(evidence.log_alpha <= $log_alpha, FALSE) AS stands_up,
+    e.expected_count,
+    e.adjusted_lift,
+    e.adjusted_low,
+    e.extra_baskets,
+    e.customers,
+    e.anonymous_baskets,
+    e.bundle,
+    e.rank,
+    coalesce(e.log_alpha <= $log_alpha, FALSE) AS stands_up,
+    $verdict AS verdict,
     r.rule_id
 FROM $rules AS r
-LEFT JOIN evidence ON evidence.rule_id = r.rule_id
+LEFT JOIN evidence AS e ON e.rule_id = r.rule_id

@@ -88,18 +88,26 @@ VALUE = {
     ),
 }
 EVIDENCE = {
-    "expected_count": Column("The support_count that chance would give in baskets of these sizes.", "ratio"),
+    "expected_count": Column(
+        "The support_count that chance would give in baskets of these sizes and seasons.", "ratio"
+    ),
     "adjusted_lift": Column("support_count over expected_count; for a longer rule, that of its weakest item.", "ratio"),
     "adjusted_low": Column(
         "A cautious estimate of adjusted_lift, which discounts few baskets and few customers.", "ratio"
     ),
     "extra_baskets": Column("support_count less expected_count.", "whole", heading="extra"),
-    "customers": Column("The customers behind the rule's baskets; null if none are known."),
+    "customers": Column("The customers behind the rule's baskets, a basket with none as one; null if none are known."),
+    "anonymous_baskets": Column(
+        "Those of the rule's baskets that have no known customer.", "whole", heading="anonymous"
+    ),
     "bundle": Column(
         "The number of the bundle that holds all of the rule's items; null if it links two.", smallest_first=True
     ),
     "rank": Column("The rule's place on the shortlist.", smallest_first=True),
     "stands_up": Column("Whether it passes all of the shortlist's tests at α = 0.05."),
+    "verdict": Column(
+        "passed, or why the rule is not on the shortlist, such as chance or season.", smallest_first=True
+    ),
 }
 RULE_ID = {"rule_id": Column("The rule's number in this file, by which the views of rules join.", smallest_first=True)}
 BUNDLES = {

@@ -15,8 +15,9 @@ from basketsql.engines.duckdb import DuckDB
 from basketsql.engines.site import Site, WarehouseSite
 from basketsql.engines.steps import Local, Log, Step
 from basketsql.engines.workspace import workspace
-from basketsql.errors import BudgetError, EngineError, InputError, OutputError
-from basketsql.mining.evidence import fee_notes, weigh
+from basketsql.errors import BudgetError, EngineError, OutputError
+from basketsql.mining.evidence import weigh
+from basketsql.mining.fees import costly_fees, named_fees
 from basketsql.mining.miner import Mined, mine_baskets
 from basketsql.mining.profiling import Survey, survey
 from basketsql.options.kinds import size_in_bytes
@@ -24,20 +25,21 @@ from basketsql.options.running import MineOptions, ProfileOptions
 from basketsql.passing_on import storable_items
 from basketsql.queries.context import Context
 from basketsql.queries.groups import picked
+from basketsql.queries.stratified import Strata
 from basketsql.sources.adding import add
+from basketsql.sources.circumstances import Within, season_of, within_of
 from basketsql.sources.earlier import Earlier
-from basketsql.sources.fields import Field, matching
 from basketsql.sources.lines import Accounting, Loaded
 from basketsql.sources.load import load
 from basketsql.sources.locate import Sources
 from basketsql.sources.stored import restored
-from basketsql.sqltext import Table, query, select, union_all
+from basketsql.sqltext import Name, Table, query, select, union_all
 from basketsql.store.dataset import BASKET_ITEMS, CUSTOMER, DATE, Dataset
 from basketsql.store.extract import extract_baskets
 from basketsql.store.measures import Measures
 from basketsql.store.schema import FORMAT_VERSION, REASONS, Facts, Run, digest_of
 from basketsql.store.write import finish, store_items
-from basketsql.words import counted
+from basketsql.words import counted, listed_plainly
 
 
 @dataclass(frozen=True)
@@ -68,15 +70,18 @@ def build(file: Path, sources: Sources, options: MineOptions) -> None:
     with _loading(file, sources, options, holds_baskets, options.on_step) as (site, loaded):
         dataset, lines = loaded.dataset, loaded.accounting
         store_items(site.local, dataset, holds_baskets)
-        facts = [Field(name, "", column) for column, name in dataset.basket_facts.items()]
-        within = matching(facts, options.within)[-1:] if options.within else []
-        if options.within and not within:
-            raise InputError(f"--within: {options.within!r} is a fact about items, and varies within baskets.")
+        within = within_of(site, dataset, options.within) if options.within else None
+        season = {} if options.ignore_season else season_of(dataset)
+        fees = named_fees(site.local, options)
         if sources.earlier:
             loaded.notes.extend(sources.earlier.check_filters(site.local, options))
         mined = mine_baskets(site, dataset, options, options.on_level or (lambda level: None))
+        if holds_baskets and dataset.has_values and not options.no_fees:
+            fees |= costly_fees(site.local, dataset.baskets)
         # An engine's URL may hold a password.
         given = {name.rstrip("_"): value for name, value in options.given().items() if name != "engine"}
+        if options.within:
+            given["keep"] = [name for name in options.keep if name != options.within]
         dropped: dict[str, Any] = {column: lines.dropped.get(reason.name, 0) for column, reason in REASONS.items()}
         run = Run(
             **vars(_facts(dataset)),
@@ -117,27 +122,29 @@ def build(file: Path, sources: Sources, options: MineOptions) -> None:
             seconds=time.perf_counter() - began,
             finished_at=datetime.now(UTC).replace(tzinfo=None),
             is_tested=False,
-            within_column=within[0].name if within else None,
-            within_stored=str(within[0].sql) if within else None,
+            # An expression may quote a value, so a result that is passed on names only its columns.
+            within_column=(within.name if holds_baskets else listed_plainly(within.columns)) if within else None,
+            within_stored=within.stored if within and holds_baskets else None,
+            season_columns=list(season.values()),
+            season_stored=list(season),
+            fees=sorted(fees),
             last_item=dataset.items.rows,
             ignores_size=options.ignore_size,
         )
         if not options.no_shortlist:
-            run = replace(_tested(site, dataset, run, mined), seconds=time.perf_counter() - began)
+            run = replace(_tested(site, dataset, run, mined, within), seconds=time.perf_counter() - began)
         finish(site.local.engine, dataset, run, mined.levels, site.local.log.steps, storable_items(site, dataset, run))
 
 
-def _tested(site: Site, dataset: Dataset, run: Run, mined: Mined) -> Run:
+def _tested(site: Site, dataset: Dataset, run: Run, mined: Mined, within: Within | None) -> Run:
     local, measures = site.local, Measures(run.baskets, sum(1 for level in mined.levels if level.frequent))
     subsets = union_all(mined.subsets) if mined.subsets else select(query("views/subsets"), where=False)
+    strata = Strata(site, dataset.baskets, within.sql if within else 0, not run.ignores_size)
     try:
-        with local.log.shareable():
-            notes = weigh(
-                site, dataset.baskets, run, measures, subsets, lambda name, rows: local.make(rows, Table(name))
-            )
+        with local.log.shareable(not within or isinstance(within.sql, Name)):
+            notes = weigh(strata, run, measures, subsets, lambda name, rows: local.make(rows, Table(name)))
     except BudgetError as error:
         return replace(run, notes=[*run.notes, f"The rules were not tested. {error}"])
-    notes += fee_notes(site, dataset.baskets) if run.holds_values else []
     return replace(run, is_tested=True, notes=run.notes + notes)
 
 

@@ -55,3 +55,17 @@ def typed(option: str, *values: str) -> str:
 def visible(text: str) -> str:
     """A user's text with whatever a terminal would obey spelled out instead."""
     return _UNSAFE.sub(lambda match: match[0].encode("unicode_escape").decode(), text)
+
+
+def listed_plainly(words: Sequence[str]) -> str:
+    """Such as "size, season and store"."""
+    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+
+
+def known_customers(customers: int, anonymous: int | None) -> str:
+    """Among the `customers`, each of the `anonymous` baskets counts as one."""
+    if not anonymous:
+        return counted(customers, "customer")
+    if customers == anonymous:
+        return f"{counted(anonymous, 'basket')} with no known customer"
+    return f"{counted(customers - anonymous, 'customer')}, and {counted(anonymous, 'basket')} with none"

@@ -17,7 +17,7 @@ from basketsql.queries.listing import ListingOptions, listed
 from basketsql.queries.question import Question
 from basketsql.queries.screen import Block, page
 from basketsql.queries.stratified import Strata
-from basketsql.sqltext import Name, Query, Table, expression
+from basketsql.sqltext import Name, Query, Raw, Table, expression
 from basketsql.store.dataset import CUSTOMER
 from basketsql.thresholds import ALPHA
 from basketsql.words import counted
@@ -89,7 +89,7 @@ def sides(context: Context, options: CompareOptions) -> SqlFile:
         "analyses/compare",
         basket=context.store.basket_key,
         customer=Name(CUSTOMER) if run.customer_column else None,
-        within=Name(run.within_stored) if run.within_stored else 0,
+        within=Raw(run.within_stored) if run.within_stored else 0,
         alpha=float(options.alpha or ALPHA),
         every=options.all,
         min_count=run.min_count,
@@ -124,7 +124,7 @@ def changed_pairs(context: Context, sql: SqlFile, options: CompareOptions) -> Ta
     run, site, placed = context.run, Site(context), sql.table("placed")
     if run.max_size == 1:
         raise InputError("Comparing needs the frequent pairs, and this result was mined with --max-size 1.")
-    strata, pairs = Strata(site, placed, "place", not run.ignores_size), sql.make("pairs")
+    strata, pairs = Strata(site, placed, Name("place", "baskets"), not run.ignores_size), sql.make("pairs")
     counts = strata.counts(strata.itemsets(pairs))
     tables, cells = strata.tables(pairs, counts)
     sql.let(tables=tables, cells=cells, counts=counts, parts=strata.parts)

@@ -21,7 +21,7 @@ from basketsql.queries.context import Context
 from basketsql.queries.customers import Customers
 from basketsql.queries.question import Question
 from basketsql.queries.screen import Block
-from basketsql.queries.stratified import Strata
+from basketsql.queries.stratified import strata_of, weakest
 from basketsql.session import build, plain_failures
 from basketsql.sources.earlier import CARRIED, Earlier
 from basketsql.sources.locate import Sources
@@ -185,8 +185,8 @@ def _shortlist(earlier: Context) -> dict[str, Any]:
         return dict.fromkeys(("shortlisted", "testable", "held"))
     rules = sql.make("shortlisted")
     tests = earlier.make(query("evidence/1_chance:tests", rules=rules, subsets=Table("subsets")))
-    strata = Strata(Site(earlier), Table("later"), run.within_stored, not run.ignores_size)
-    testable, held = sql.row("holding", tested=strata.tested(tests, strata.counts(strata.itemsets(tests))))
+    strata = strata_of(run, Site(earlier), Table("later"))
+    testable, held = sql.row("holding", tested=weakest(strata.sums(tests, strata.counts(strata.itemsets(tests)))))
     return {"shortlisted": rules.rows, "testable": testable, "held": held}
 
 

@@ -9,13 +9,13 @@ from basketsql.columns import EVIDENCE, INTERVAL, MEASURES, P_VALUES, RULE_ID, R
 from basketsql.errors import InputError, UsageError
 from basketsql.mining.evidence import weigh_later
 from basketsql.options import kinds
-from basketsql.options.kinds import Text
+from basketsql.options.kinds import Switch, Text
 from basketsql.output import table
 from basketsql.queries import user_sql
 from basketsql.queries.context import Context
 from basketsql.queries.listing import TOTAL, Listing, ListingOptions
 from basketsql.queries.screen import MORE, Block, Page
-from basketsql.sqltext import Name, Query, Relation, Table, query
+from basketsql.sqltext import Name, Relation, Table, query
 from basketsql.store.dataset import LATTICE
 from basketsql.store.items import Found
 from basketsql.store.measures import KEYS, RULE_KEYS
@@ -27,14 +27,18 @@ ORDER = {"lift": "DESC", "confidence": "DESC", "support_count": "DESC", "anteced
 USUAL = ("antecedent", "consequent", "support_count", "confidence", "lift")
 LEGENDS = {
     "?": "? Not shown to be more than chance: it does not pass the shortlist's tests.",
+    "~": "~ Not shown to be more than selling on the same days or in the same stores.",
+    "·": "· Not tested, since it has several items on the right or holds a fee.",
     "*": "* Popular anyway: a best-seller, or no likelier here than in any other basket.",
     "↓": "↓ Avoidance: these are together less often than their numbers would give.",
 }
+_MARKS = {"passed": "", "season": "~", "several_consequents": "·", "fee": "·"}
 
 
 @dataclass(kw_only=True, repr=False, eq=False)
 class RuleListingOptions(ListingOptions):
     across: Text = kinds.text("COL", "Only where no item on the right shares this kept column with one on the left.")
+    unlike: Switch = kinds.switch("Only where the names on the two sides are unlike: not one product in two designs.")
 
 
 class RuleListing(Listing):
@@ -67,8 +71,7 @@ def rule_listing(context: Context, options: RuleListingOptions, shown: Collectio
     keys = holding(RULE_KEYS, "antecedent_id", filters.if_, {})
     keys = holding(keys, "consequent_id", filters.then, {})
     keys = holding(keys, "itemset_id", filters.with_, filters.without)
-    if options.across:
-        keys = across(context, keys, options.across)
+    keys = differing(context, keys, options)
     known = (*RULES, *MEASURES, *TESTS, *(VALUE if context.run.holds_values else ()), *EVIDENCE, *RULE_ID)
     order, where = user_sql.order(options.sort, known, context.columns), context.condition(options.where, known)
     wanted = {*RULES, *shown, *order, *where.columns}
@@ -103,9 +106,15 @@ def holding(rows: Relation, column: str, required: Found, excluded: Found) -> Re
     return rows
 
 
-def across(context: Context, rules: Relation, name: str, itemsets: Table = LATTICE) -> Query:
-    """The rules whose sides share no value of a kept fact about items."""
-    return query("analyses/rules:across", rules=rules, fact=item_fact(context, name), itemsets=itemsets)
+def differing(context: Context, rules: Relation, options: RuleListingOptions, itemsets: Table = LATTICE) -> Relation:
+    """The rules that pass --across and --unlike."""
+    if options.across:
+        rules = query("analyses/rules:across", rules=rules, fact=item_fact(context, options.across), itemsets=itemsets)
+    if options.unlike:
+        sql = context.file("queries/alike", rules=rules, itemsets=itemsets)
+        sql.make("words")
+        rules = sql.query("unlike_rules", pairs=sql.make("links"))
+    return rules
 
 
 def item_fact(context: Context, name: str) -> Name:
@@ -126,7 +135,7 @@ def item_fact(context: Context, name: str) -> Name:
 
 def marking(run: Run) -> list[str]:
     """The columns that `rule_blocks` marks rules by."""
-    return ["lift_high", "stands_up"] if run.is_tested else ["lift_high"]
+    return ["lift_high", "verdict"] if run.is_tested else ["lift_high"]
 
 
 def rule_blocks(
@@ -148,4 +157,4 @@ def _mark(rule: dict[str, Any]) -> str:
         return "*"
     if rule["lift_high"] < 1:
         return "↓"
-    return "" if rule.get("stands_up", True) else "?"
+    return _MARKS.get(rule.get("verdict", "passed"), "?")

@@ -21,12 +21,13 @@ from basketsql.words import counted
 MANUAL = """List a result's rules, by lift, then confidence, then the number of baskets.
 
 --sort and --where take any column of the views rules, rule_measures and rule_tests, such as leverage, lift_low,
-p_adjusted or is_redundant; and value, if the result was mined with --value. Besides the usual formats, -o writes a
-network of the rules to a .graphml file.
+p_adjusted or is_redundant; verdict, which says why a rule is on the shortlist or not; and value, if the result was
+mined with --value. Besides the usual formats, -o writes a network of the rules to a .graphml file.
 
 \b
 Examples:
   basketsql rules orders.rules.duckdb --shortlist
+  basketsql rules orders.rules.duckdb --where "verdict = 'season'"
   basketsql rules orders.rules.duckdb --if gin --where 'confidence >= 0.5 AND len(consequent) = 1'
   basketsql rules orders.rules.duckdb --then milk --where 'NOT is_redundant' -o milk.xlsx
 """
@@ -35,7 +36,7 @@ Examples:
 @dataclass(kw_only=True, repr=False, eq=False)
 class RuleChoice(RuleListingOptions, ItemOptions):
     measures: Switch = kinds.switch("Add every column of rule_measures.")
-    tests: Switch = kinds.switch("Add every column of rule_tests.")
+    tests: Switch = kinds.switch("Add every column of rule_tests, and the shortlist's verdict.")
 
 
 @dataclass(kw_only=True, repr=False, eq=False)
@@ -58,6 +59,8 @@ def rows(context: Context, options: RuleOptions) -> Query:
 
 def rows_and_verdicts(context: Context, options: RuleOptions) -> tuple[Query, Verdicts | None]:
     shown = [*VALUE, *(MEASURES if options.measures else ()), *(TESTS if options.tests else ())]
+    if options.tests and context.store.has_evidence:
+        shown.append("verdict")
     listing, verdicts = rule_listing(context, options, shown), None
     context.note_scope("rule", context.filters(options).required)
     context.note(context.run.why_no_rules)
@@ -68,6 +71,8 @@ def rows_and_verdicts(context: Context, options: RuleOptions) -> tuple[Query, Ve
 
 def screen(context: Context, options: RuleOptions, more: str = MORE) -> Iterator[Block]:
     run, named = context.run, [*INTERVAL] if options.measures else []
+    if options.tests:
+        named.append("verdict")
     if options.shortlist:
         named += ["adjusted_lift", "extra_baskets", "bundle", *(["customers"] if run.customer_column else [])]
     yield from rule_blocks(

@@ -12,18 +12,21 @@ from basketsql.errors import UsageError
 from basketsql.options import kinds
 from basketsql.options.kinds import Names
 from basketsql.output import table
+from basketsql.queries import season
 from basketsql.queries.context import Context
-from basketsql.queries.customers import Customers, weighed
+from basketsql.queries.customers import Customers, undiscounted
 from basketsql.queries.listing import CodeOptions, with_codes
 from basketsql.queries.question import Question
 from basketsql.queries.screen import Block, page_of
-from basketsql.queries.stratified import Itemsets, Strata
-from basketsql.sqltext import Name, Query, commas, query
+from basketsql.queries.stratified import Itemsets, Strata, strata_of, weakest
+from basketsql.sqltext import Name, Query, Table, commas, phrase, query, select
 from basketsql.store.dataset import BASKET_ITEMS
+from basketsql.store.measures import LOG_ALPHA, verdict
 from basketsql.store.schema import Run
-from basketsql.words import counted
+from basketsql.thresholds import ALPHA
+from basketsql.words import counted, known_customers, listed_plainly
 
-MANUAL = """Show the evidence for a rule: what it says in words, its 2×2 table, and its measures in both directions.
+MANUAL = """Show the evidence for a rule: what it says in words, its 2×2 table, its measures, and its verdict.
 
 The rule need not be among those stored.
 
@@ -37,9 +40,24 @@ CELLS = {
     "neither_count": Column("The baskets with neither side."),
 }
 COLUMNS = CELLS | {
-    "p_fair": Column("A bound on the p-value of the rule's weakest item, allowing for size and for customers.", "p"),
+    "lift_after_size": Column("The lift among baskets of one size; for a longer rule, its weakest item's.", "ratio"),
+    "lift_after_season": Column("The same, allowing too for what sells on the same days.", "ratio"),
+    "lift_after_store": Column("The same, allowing too for what sells in the same stores.", "ratio"),
+    "p_fair": Column("A bound on the p-value of the rule's weakest item, after all that the tests allow for.", "p"),
+    "allows_for_search": Column("Whether the verdict is the shortlist's. Otherwise the rule was tested by itself."),
     "top_customer_share": Column("The share of the rule's baskets that its largest customer has."),
     "top_customer_value_share": Column("That customer's share of the rule's value."),
+}
+
+VERDICTS = {
+    "several_consequents": "it has several items on the right, and the shortlist tests only rules with one",
+    "fee": "it holds a fee, which is no product",
+    "chance": "it could be chance",
+    "bystanders": "an item on the left is not shown to add anything",
+    "basket_size": "the size of baskets could explain it",
+    "within": "{within} could explain it",
+    "season": "the {seasons} could explain it",
+    "few_customers": "it could be the habit of a few customers",
 }
 
 Rule = Mapping[str, Any]
@@ -64,34 +82,42 @@ def rows(context: Context, options: ScoreOptions) -> Query:
         left_names=sorted(filters.if_.values()),
         right_names=sorted(filters.then.values()),
         baskets=run.baskets,
+        has_fee=not set(run.fees).isdisjoint(filters.required.values()),
         value=None,
         value_share=None,
     )
     if run.holds_baskets:
         _count_and_test(context, sql, len(filters.required))
     else:
-        sql.let(
-            counts=sql.make("stored_counts"), evidence=sql.query("stored" if context.store.has_evidence else "unknown")
-        )
+        sql.let(counts=sql.make("stored_counts"), evidence=sql.query("unknown"), steps=sql.query("no_steps"))
+        if context.store.has_evidence:
+            sql.let(evidence=sql.query("stored"))
         if None in sql.row("stored_counts"):
             run.need_baskets("These items were not counted together in mining, so scoring them")
+    several = phrase("len(rules.consequent) > 1")
+    sql.let(stored_verdict=verdict(several, LOG_ALPHA), own_verdict=verdict(False, LOG_ALPHA))
+    if not context.store.has_evidence:
+        sql.let(stored=sql.query("unknown"))
     columns = [*RULES, *MEASURES, "p_value", "log10_p", *CELLS, *(["value"] if run.holds_values else [])]
-    rules = measures.added(measures.usual(sql.query("directions")), [*MEASURES, "p_value"])
-    scored = sql.query("scored", rules=rules, columns=commas(Name(column, "r") for column in columns))
+    sql.let(
+        measured=context.make(select(measures.added(measures.usual(sql.query("directions")), [*MEASURES, "p_value"])))
+    )
+    scored = sql.query("scored", columns=commas(Name(column, "r") for column in columns))
     return with_codes(context, scored, list(context.types(scored))) if options.codes else scored
 
 
 def _count_and_test(context: Context, sql: SqlFile, size: int) -> None:
     """Gives the file its `counts` and `evidence`, and the rule's value."""
     run, site = context.run, Site(context)
-    strata = Strata(site, BASKET_ITEMS, run.within_stored, not run.ignores_size)
+    strata = strata_of(run, site, BASKET_ITEMS)
     itemsets = Itemsets(context.make(query("count/inputs:prefixes", lists=sql.query("lists"))), size)
     in_parts = strata.counts(itemsets)
     sql.let(itemsets=itemsets.table, in_parts=in_parts)
     tests, whole, customers = sql.make("tests"), sql.make("whole"), Customers(site, BASKET_ITEMS, run.baskets)
     sql.make("counts")
-    repeats = customers.repeats(whole, itemsets) if run.customer_column else None
-    sql.let(evidence=weighed(sql.query("rules"), strata.tested(tests, in_parts), repeats, bool(run.customer_column)))
+    rules, tested = sql.query("rules"), _tested(sql, strata, run, tests, in_parts)
+    discounted = customers.weighed(rules, tested, whole, itemsets) if run.customer_column else None
+    sql.let(evidence=discounted or undiscounted(rules, tested))
     if run.holds_values:
         sql.make("earned", hits=count.hits(context.make, count.with_values(BASKET_ITEMS), itemsets.table, size))
         sql.let(value=sql.query("total_value"))
@@ -99,11 +125,31 @@ def _count_and_test(context: Context, sql: SqlFile, size: int) -> None:
             sql.let(value_share=sql.query("top_value", people=customers.people))
 
 
+def _tested(sql: SqlFile, strata: Strata, run: Run, tests: Table, counts: Table) -> Query:
+    """Each direction's weakest test. Gives the file the tests that come before it too."""
+    by_size = strata.sums(tests, counts, are_pooled=True)
+    within = strata.sums(tests, counts) if run.within_column else by_size
+    by_day = in_season = weakest(within)
+    if run.season_stored:
+        links = sql.make("links")
+        factors = season.factors(strata.site, strata.baskets, run.season_stored, links)
+        by_day = weakest(by_size, season.raised(by_size, links, factors, "by_day"))
+        in_season = weakest(within, season.raised(by_size, links, factors))
+    allows = {
+        "allows_size": not run.ignores_size,
+        **{f"allows_{each}": each in run.seasons for each in ("season", "store")},
+    }
+    sql.let(by_size=weakest(by_size), within=weakest(within), by_day=by_day, in_season=in_season, **allows)
+    return in_season
+
+
 def screen(context: Context, options: ScoreOptions) -> Iterator[Block]:
     values = page_of(context, rows(context, options), 2).values
     rule, reverse = ({name: cells[row] for name, cells in values.items()} for row in (0, 1))
     yield from _in_words(rule, reverse, context.run)
     yield from ("", _two_by_two(rule), "", _measures(context, rule, reverse))
+    if rule["antecedent_count"] and rule["consequent_count"]:
+        yield from ("", _verdict(rule, context.run))
 
 
 def _in_words(rule: Rule, reverse: Rule, run: Run) -> Iterator[str]:
@@ -130,22 +176,49 @@ def _in_words(rule: Rule, reverse: Rule, run: Run) -> Iterator[str]:
 
 def _evidence(rule: Rule, run: Run) -> Iterator[str]:
     if rule["expected_count"] is None:
-        yield "It is not shown to be more than chance; testing it further needs the baskets."
         return
-    among = f"In baskets of that {run.alike}, chance" if run.alike else "Chance"
     weakest = ", given the rest of the left side" if len(rule["antecedent"]) > 1 else ""
-    yield f"{among} would give {rule['expected_count']:,.1f}{weakest}."
+    steps = {
+        "the size of baskets": "lift_after_size",
+        "the season": "lift_after_season",
+        "the store": "lift_after_store",
+    }
+    lifts = [f"{rule[column]:,.2f} after {cause}" for cause, column in steps.items() if rule[column] is not None]
+    if lifts:
+        yield f"The lift is {listed_plainly(lifts)}{weakest}."
+    among = f"In baskets of that {run.alike}, chance" if run.alike else "Chance"
+    yield f"{among} would give {rule['expected_count']:,.1f} baskets{weakest}, against these {rule['support_count']:,}."
     if rule["customers"]:
-        value = rule["top_customer_value_share"]
-        yield (
-            f"They come from {counted(rule['customers'], 'customer')}, of whom the largest has "
-            f"{_share(rule['top_customer_share'])} of these baskets"
-            + ("." if value is None else f" and {_share(value)} of their value.")
+        yield _customers(rule)
+
+
+def _customers(rule: Rule) -> str:
+    anonymous, value = rule["anonymous_baskets"] or 0, rule["top_customer_value_share"]
+    sentence = f"They come from {known_customers(rule['customers'], anonymous)}."
+    if rule["customers"] > anonymous:
+        sentence += f" The largest customer has {_share(rule['top_customer_share'])} of these baskets"
+        sentence += "." if value is None else f" and {_share(value)} of their value."
+    return sentence
+
+
+def _verdict(rule: Rule, run: Run) -> str:
+    found, is_searched = rule["verdict"], rule["allows_for_search"]
+    if found is None:
+        return "Verdict: none, since this rule was not tested in mining, and testing it now needs the baskets."
+    if found == "passed":
+        if is_searched:
+            return "Verdict: it stands up to the shortlist's tests."
+        return (
+            "Verdict: more than chance explains, if this is the only rule that you looked at. Mining did not test it."
         )
-    if rule["lift_low"] > 1 and rule["p_fair"] is not None and rule["p_fair"] <= 0.05:
-        yield "That is more than chance explains, if this is the only rule that you looked at."
-    elif rule["lift_high"] >= 1:
-        yield "That could be chance."
+    why = VERDICTS[found].format(within=run.within_column, seasons=" or the ".join(run.seasons))
+    if not is_searched:
+        return f"Verdict: {why}."
+    passes_alone = found != "fee" and rule["lift_low"] > 1 and rule["p_fair"] is not None and rule["p_fair"] <= ALPHA
+    alone = (
+        " It would pass if it were the only rule that you looked at, and not one of a search." if passes_alone else ""
+    )
+    return f"Verdict: not on the shortlist, since {why}.{alone}"
 
 
 def _together(items: list[str]) -> str:
@@ -173,10 +246,10 @@ def _two_by_two(rule: Rule) -> list[table.Column]:
 
 def _measures(context: Context, rule: Rule, reverse: Rule) -> list[table.Column]:
     declared = context.columns
-    above = {*SIDES, "support_count", "antecedent_count", "consequent_count", *CELLS}
-    of_customers = ("customers", "top_customer_share", "top_customer_value_share")
+    above = {*SIDES, "support_count", "antecedent_count", "consequent_count", *CELLS, "verdict", "allows_for_search"}
+    optional = ("customers", "anonymous_baskets", "top_customer_", "lift_after_")
     names = [name for name in rule if name in declared and name not in above]
-    names = [name for name in names if name not in of_customers or rule[name] is not None]
+    names = [name for name in names if not name.startswith(optional) or rule[name] is not None]
     return [
         table.Column("measure", names),
         *(

@@ -15,6 +15,7 @@ from basketsql.options.kinds import Options, Share, Switch
 from basketsql.queries.user_sql import then_by
 from basketsql.sqltext import Query, Table, query
 from basketsql.store.measures import KEYS
+from basketsql.store.schema import Run
 from basketsql.thresholds import ALPHA
 
 
@@ -36,6 +37,7 @@ class Verdicts:
     alpha: float
     considered: int
     several_consequents: int
+    fee: int
     chance: int
     """Rules that could be chance even taken whole."""
     bystanders: int
@@ -44,6 +46,8 @@ class Verdicts:
     """Rules that are not shown to hold among baskets of one size."""
     within: int
     """Rules that are not shown to hold among baskets that share the value of `within` too."""
+    season: int
+    """Rules that are not shown to be more than selling on the same days or in the same stores."""
     few_customers: int
     mirrors: int
     """Rules that passed, but whose itemset is shown by a stronger one."""
@@ -63,26 +67,31 @@ def shortlisted(listing: RuleListing, alpha: Fraction | None, is_sorted: bool) -
     counts: dict[str, int] = dict(context.fetch(query("evidence/4_shortlist:verdict_counts", verdicts=judged)))
     best = context.make(query("analyses/rules:keys", rules=evidence.shortlisted(context.store.measures, judged)))
     counts["mirrors"] = counts.get("passed", 0) - best.rows
-    within = context.run.within_column
-    reasons = {
-        "several_consequents": "with several items on the right",
-        "chance": "that could be chance, given how many rules were searched",
-        "bystanders": "with an item on the left that is not shown to add anything",
-        "basket_size": "explained by the size of baskets",
-        "within": within and f"explained by {within}",
-        "few_customers": "where the evidence rests on few customers",
-        "mirrors": "with the same items as a stronger rule",
-    }
-    fell = {verdict: counts.get(verdict, 0) for verdict in reasons}
+    words = reasons(context.run) | {"mirrors": "with the same items as a stronger rule"}
+    fell = {verdict: counts.get(verdict, 0) for verdict in words}
     verdicts = Verdicts(
         alpha=float(alpha or ALPHA),
         considered=sum(fell.values()) + best.rows,
         **fell,
         kept=best.rows,
-        fell={words: fell[verdict] for verdict, words in reasons.items() if words},
+        fell={reason: fell[verdict] for verdict, reason in words.items() if reason},
     )
     order = then_by({} if is_sorted else {"adjusted_low": "DESC"}, listing.order)
     return replace(listing.of(best).showing(*INTERVAL, *FINDINGS), order=order), verdicts
+
+
+def reasons(run: Run) -> dict[str, str]:
+    """Why rules are left out, in the order of the tests. A test that this result does not have has no words."""
+    return {
+        "several_consequents": "with several items on the right, which are not tested",
+        "fee": "with a fee" if run.fees else "",
+        "chance": "that could be chance, given how many rules were searched",
+        "bystanders": "with an item on the left that is not shown to add anything",
+        "basket_size": "explained by the size of baskets",
+        "within": f"explained by {run.within_column}" if run.within_column else "",
+        "season": f"explained by the {' or the '.join(run.seasons)}" if run.seasons else "",
+        "few_customers": "where the evidence rests on few customers",
+    }
 
 
 def standing(listing: RuleListing, alpha: Fraction | None) -> RuleListing:

@@ -16,7 +16,7 @@ from basketsql.cli.progress import progress
 from basketsql.cli.summary import accounting_line, as_json, fact_lines, source_line
 from basketsql.options.running import MineOptions
 from basketsql.queries.context import Context
-from basketsql.words import counted, percent
+from basketsql.words import counted, listed, percent
 
 TOP = 10
 NOTHING_STANDS = "No rule stands up to the tests, so these are the top rules by lift. They could be chance."
@@ -76,6 +76,8 @@ def _summary(run: basketsql.Run, path: Path) -> Iterator[str]:
         found += f" and {counted(run.rules, 'rule')} at confidence {run.min_confidence:g} or more"
         found += f" and lift {run.min_lift:g} or more" if run.min_lift else ""
     yield f"Found    {found}, in {run.seconds:.1f} s"
+    if run.fees:
+        yield f"Fees     {listed(run.fees, 12)}: left out of the findings and suggestions (--no-fees keeps them in)"
     holds = "it holds every basket, so mind who gets it" if run.holds_baskets else "it holds no baskets"
     yield f"Wrote    {path}; {holds}" + (" (--no-baskets leaves them out)" if run.holds_baskets else "")
     yield from (f"Note     {note}" for note in run.notes)
@@ -88,7 +90,8 @@ def _next_steps(run: basketsql.Run, result: str, has_bundles: bool) -> list[str]
         return [f"No rules. {run.advice}"]
     if not has_bundles:
         return [f"For what the tests say of them: basketsql rules {result} --shortlist"]
+    among = f" in baskets of that {run.alike}" if run.alike else ""
     return [
-        "Against what chance would give in baskets of that size, adjusted_lift is the ratio and extra the surplus.",
+        f"Against what chance would give{among}, adjusted_lift is the ratio and extra the surplus.",
         f"Next: basketsql bundles {result}, or every rule that stands up: basketsql rules {result} --shortlist",
     ]

@@ -1,70 +1,81 @@
 """Tests every rule that has one item on the right, and keeps the evidence, the shortlist and the bundles."""
 
-from collections.abc import Callable
 from math import comb, log
 
 from basketsql import count
 from basketsql.engines.site import Site
+from basketsql.engines.sqlfile import SqlFile
+from basketsql.mining.bundles import Keep, keep_with_bundles
+from basketsql.queries import season
 from basketsql.queries.context import Context
-from basketsql.queries.customers import Customers, weighed
-from basketsql.queries.stratified import Strata, affordable
+from basketsql.queries.customers import Customers, undiscounted
+from basketsql.queries.stratified import Strata, affordable, strata_of, weakest
 from basketsql.sqltext import Query, Relation, Table, phrase, query, row_count, select
 from basketsql.store.dataset import BASKET_ITEMS
-from basketsql.store.measures import LOG_ALPHA, Measures
+from basketsql.store.measures import LOG_ALPHA, Measures, verdict
 from basketsql.store.read import Store
 from basketsql.store.schema import Run
 from basketsql.store.views import evidence_views
-from basketsql.words import counted, percent, typed
+from basketsql.words import counted, percent
 
 FEW_CUSTOMERS = 200
 
 
-def weigh(
-    site: Site, baskets: Table, run: Run, measures: Measures, subsets: Relation, keep: Callable[[str, Query], object]
-) -> list[str]:
+def weigh(strata: Strata, run: Run, measures: Measures, subsets: Relation, keep: Keep) -> list[str]:
     """`keep` makes the tables `bundle_ids` and `evidence`. Returns what the user should know."""
-    local, depth = site.local, measures.depth
+    site, local = strata.site, strata.site.local
     rules = select(query("views/rule_keys"), where=phrase("consequent_id <= $items", items=run.last_item))
-    tests = local.make(query("evidence/1_chance:tests", rules=rules, subsets=subsets))
-    tables = query(
-        "evidence/1_chance:tables", rules=rules, tests=tests, baskets=run.baskets, bars=_bars(site, run, depth)
-    )
-    chance = local.make(query("evidence/1_chance:verdicts", tested=query("views/fisher", tables=tables)), "chance")
+    is_plain = run.ignores_size and not run.within_column
+    sql = SqlFile(local, "evidence/4_shortlist", ignores_size=run.ignores_size, is_plain=is_plain)
+    tests = _against_chance(sql, site, run, measures.depth, rules, subsets)
+    tested = _among_like_baskets(sql, strata, run, tests)
 
-    tests = local.make(_among(tests, select(chance, ["rule_id"], phrase("items_log_alpha IS NOT NULL"))), "passing")
-    by_size: Relation = query("queries/stratified:untested")
-    within = by_size
-    if tests.rows:
-        strata = Strata(site, baskets, run.within_stored, not run.ignores_size)
-        counts = strata.counts(strata.itemsets(tests))
-        by_size = strata.tested(tests, counts, are_pooled=True)
-        within = strata.tested(tests, counts) if run.within_stored else by_size
-        local.drop(counts)
-
-    # Customers matter only to the rules that have come this far.
-    is_plain, customers, repeats = (
-        run.ignores_size and not run.within_column,
-        Customers(site, baskets, run.baskets),
-        None,
-    )
-    if run.customer_column:
-        wanted = local.make(
-            query("evidence/3_customers:hopeful", tests=tests, tested=within, chance=chance, every=is_plain)
-        )
-        if wanted.rows:
-            repeats = customers.repeats(wanted, affordable(site, count.ancestors(wanted), words=run.baskets))
-    discounted = weighed(rules, within, repeats, bool(run.customer_column))
-    stages = {"chance": chance, "by_size": by_size, "within": within, "weighed": discounted}
-    judged = local.make(
-        query("evidence/4_shortlist:judged", **stages, ignores_size=run.ignores_size, is_plain=is_plain)
-    )
+    customers = Customers(site, strata.baskets, run.baskets)
+    wanted = sql.make("wholes", tested=tested) if run.customer_column else None
+    if wanted and wanted.rows:
+        itemsets = affordable(site, count.ancestors(wanted), words=run.baskets)
+        judged = sql.make("judged", weighed=customers.weighed(rules, tested, wanted, itemsets))
+        notes = _about_customers(customers, run, judged)
+    else:
+        judged, notes = sql.make("judged", weighed=undiscounted(rules, tested)), []
 
     best = shortlisted(measures, verdicts(rules, judged, run, LOG_ALPHA))
-    ranked = local.make(query("evidence/4_shortlist:ranked", rules=best, evidence=judged))
-    bundled = local.make(query("evidence/4_shortlist:bundled", ranked=ranked))
-    keep("bundle_ids", query("evidence/4_shortlist:bundle_ids", bundled=bundled))
-    keep("evidence", query("evidence/4_shortlist:evidence", judged=judged, bundled=bundled))
-    return _about_customers(customers, run, judged) if repeats else []
+    keep_with_bundles(site, judged, sql.make("ranked", rules=best, evidence=judged), keep)
+    return notes
+
+
+def _against_chance(sql: SqlFile, site: Site, run: Run, depth: int, rules: Query, subsets: Relation) -> Table:
+    """Returns the tests of the rules that go on."""
+    local = site.local
+    first = SqlFile(local, "evidence/1_chance", rules=rules, subsets=subsets, baskets=run.baskets)
+    tests = first.make("tests")
+    tables = first.query("tables", bars=_bars(site, run, depth))
+    chance = local.make(first.query("verdicts", tested=query("views/fisher", tables=tables)), "chance")
+    with local.log.shareable(False):  # It names the fees.
+        fees = local.make(query("evidence/fees:ids", fees=run.fees))
+    sql.let(chance=chance, with_fees=local.make(query("evidence/fees:rules", tests=tests, fees=fees)))
+    passing = sql.make("passing", tests=tests)
+    sql.let(tests=passing)
+    return passing
+
+
+def _among_like_baskets(sql: SqlFile, strata: Strata, run: Run, tests: Table) -> Table:
+    """Allows for size, for --within, and for the season. Returns each rule's weakest test."""
+    site, local = strata.site, strata.site.local
+    if tests.rows:
+        counts = strata.counts(strata.itemsets(tests))
+        by_size = strata.sums(tests, counts, are_pooled=True)
+        within = strata.sums(tests, counts) if run.within_column else by_size
+        local.drop(counts)
+    else:
+        by_size = within = local.make(query("queries/stratified:no_sums"))
+    tested = local.make(weakest(within))
+    sql.let(within=tested, by_size=weakest(by_size) if run.within_column else tested)
+    if run.season_stored and (links := local.make(sql.query("hopeful", tested=tested))).rows:
+        factors = season.factors(site, strata.baskets, run.season_stored, links)
+        tested = local.make(weakest(within, season.raised(by_size, links, factors)))
+    sql.let(in_season=tested)
+    return tested
 
 
 def weigh_later(store: Store) -> None:
@@ -76,7 +87,8 @@ def weigh_later(store: Store) -> None:
             context.statements = []
             store.add({name: rows}, "TABLE")
 
-        weigh(Site(context), BASKET_ITEMS, store.run, store.measures, context.make(select(Table("subsets"))), keep)
+        strata = strata_of(store.run, Site(context), BASKET_ITEMS)
+        weigh(strata, store.run, store.measures, context.make(select(Table("subsets"))), keep)
     store.add(
         {name: view.rows for name, view in evidence_views(store.measures, store.run.holds_values).items()}, "VIEW"
     )
@@ -84,8 +96,9 @@ def weigh_later(store: Store) -> None:
 
 
 def verdicts(rules: Relation, evidence: Table, run: Run, log_alpha: float) -> Query:
+    has_several = phrase("r.consequent_id > $items", items=run.last_item)  # An item's itemset has the item's id.
     return query(
-        "evidence/4_shortlist:verdicts", rules=rules, evidence=evidence, items=run.last_item, log_alpha=log_alpha
+        "evidence/4_shortlist:verdicts", rules=rules, evidence=evidence, verdict=verdict(has_several, log_alpha)
     )
 
 
@@ -94,14 +107,6 @@ def shortlisted(measures: Measures, judged: Relation) -> Query:
         "evidence/4_shortlist:best_of_itemset",
         rules=measures.of(query("evidence/4_shortlist:passed", verdicts=judged), ()),
     )
-
-
-def fee_notes(site: Site, baskets: Table) -> list[str]:
-    return [
-        f"{item!r} behaves like a fee: it is in {pairs} of the 20 pairs that earn most, and is about "
-        f"{percent(share, 2)} of their value. If it is no product, add {typed('--without', item)}."
-        for item, pairs, share in site.local.fetch(query("evidence/fee", held=count.with_values(baskets)))
-    ]
 
 
 def possible_rules(run: Run, items: int, size: int) -> int:
@@ -121,10 +126,6 @@ def _bars(site: Site, run: Run, depth: int) -> list[float]:
     return [-log(2 ** sum(map(bool, possible[: at + 1])) * max(rules, 1)) for at, rules in enumerate(possible)]
 
 
-def _among(rows: Relation, rules: Relation) -> Query:
-    return select(rows, where=phrase("rule_id IN $rules", rules=rules))
-
-
 def _about_customers(customers: Customers, run: Run, judged: Table) -> list[str]:
     notes = []
     if shared := customers.shared_ids[1]:
@@ -132,7 +133,7 @@ def _about_customers(customers: Customers, run: Run, judged: Table) -> list[str]
             f"In {percent(shared / run.baskets, 2)} of the baskets, {run.customer_column} is an id with far too many "
             "baskets for one customer, such as a guest's. Each of those counts as a customer of its own."
         )
-    lost = phrase("items_log_alpha <= $at AND within_log_alpha <= $at AND log_alpha > $at", at=LOG_ALPHA)
+    lost = phrase("items_log_alpha <= $at AND season_log_alpha <= $at AND log_alpha > $at", at=LOG_ALPHA)
     if customers.visits.rows < FEW_CUSTOMERS and (
         rules := customers.site.local.row(row_count(select(judged, where=lost)))[0]
     ):

@@ -104,9 +104,12 @@ class ProfileOptions(EngineOptions, SourceOptions):
 class MineOptions(MiningOptions, ProfileOptions):
     _: KW_ONLY
     within: Text = kinds.text(
-        "COL", "Test the rules only among baskets that share this column's value, such as a store."
+        "COL", "Test the rules only among baskets that share the value of this column, or of SQL such as hour(date)."
     )
+    ignore_season: Switch = kinds.switch("Test the rules without allowing for the date or a recognised store.")
     ignore_size: Switch = kinds.switch("Test the rules without allowing for the size of baskets.")
+    fee: Names = kinds.names("ITEM", "An item that is no product, and stays out of the findings. Repeats.")
+    no_fees: Switch = kinds.switch("Take postage, tips and the like for products.")
     no_shortlist: Switch = kinds.switch("Skip the tests. A command that needs them works them out from the baskets.")
     no_baskets: Switch = kinds.switch("Leave the baskets out of the result.")
     output: Option[str | PathLike[str] | bool | None, str | PathLike[str] | bool | None] = kinds.python(
@@ -118,6 +121,7 @@ class MineOptions(MiningOptions, ProfileOptions):
     def __post_init__(self) -> None:
         super().__post_init__()
         if self.no_rules:
-            self.refuse("--no-rules, which leaves no rule to test", "within", "ignore_size")
+            self.refuse("--no-rules, which leaves no rule to test", "within", "ignore_size", "ignore_season")
+        self.fee = list(filter(None, self.fee))
         if self.within:
             self.keep = [*self.keep, self.within]

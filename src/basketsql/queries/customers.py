@@ -64,8 +64,27 @@ class Customers:
             site.end_level()
         return repeats
 
+    def strangers(self, itemsets: Itemsets) -> Relation:
+        """id and support_count, among the baskets whose customer is not known."""
+        site = self.site
+        if site.steps.row(query(f"{_FILE}:known", people=self.people))[0] == self.total:
+            return query(f"{_FILE}:no_strangers")
+        with site.steps.leaving() as kept:
+            held = count.in_parts(
+                site.steps.make(query(f"{_FILE}:strangers", baskets=self.baskets, people=self.people))
+            )
+            counts = site.bring(count.totals(site.steps.make, held, site.send(itemsets.table), itemsets.depth))
+            kept.append(counts)
+            site.end_level()
+        return counts
 
-def weighed(rules: Relation, tested: Relation, repeats: Table | None, has_customers: bool) -> Query:
-    """The tested rules, with their evidence discounted by the repeats."""
-    counted = repeats or query(f"{_FILE}:no_repeats")
-    return query(f"{_FILE}:weighed", rules=rules, tested=tested, repeats=counted, has_customers=has_customers)
+    def weighed(self, rules: Relation, tested: Relation, wanted: Table, itemsets: Itemsets) -> Query:
+        """The tested rules, with their evidence discounted by the repeats of the itemsets that are wanted."""
+        counts = {"repeats": self.repeats(wanted, itemsets), "strangers": self.strangers(itemsets)}
+        return query(f"{_FILE}:weighed", rules=rules, tested=tested, **counts, has_customers=True)
+
+
+def undiscounted(rules: Relation, tested: Relation) -> Query:
+    """The same columns, where no customers are known."""
+    counts = {"repeats": query(f"{_FILE}:no_repeats"), "strangers": query(f"{_FILE}:no_strangers")}
+    return query(f"{_FILE}:weighed", rules=rules, tested=tested, **counts, has_customers=False)

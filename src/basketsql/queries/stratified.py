@@ -7,7 +7,8 @@ from basketsql import count
 from basketsql.engines.site import Site
 from basketsql.engines.sqlfile import SqlFile
 from basketsql.errors import BudgetError
-from basketsql.sqltext import Name, Query, Raw, Relation, Table, expression, query
+from basketsql.sqltext import Name, Query, Raw, Relation, Table, expression, query, union_all
+from basketsql.store.schema import Run
 
 MAX_WORK = 2_000_000_000
 """Rows that counting may go through."""
@@ -27,15 +28,17 @@ class Itemsets:
 class Strata:
     site: Site
     baskets: Relation
-    """key_1, items, and the column `within`."""
+    """key_1, items, and what `within` reads."""
 
-    within: str | None = None
+    within: object = 0
+    """An expression for a basket's stratum."""
+
     by_size: bool = True
 
     @cached_property
     def parts(self) -> Table:
         """The baskets of one stratum and band of sizes are counted as one part."""
-        kinds = self.site.bring(query(f"{_FILE}:kinds", baskets=self.baskets, within=self._stratum))
+        kinds = self.site.bring(query(f"{_FILE}:kinds", baskets=self.baskets, within=self.within))
         sizes = {"at_size": Raw("kinds.size"), "less_one": Raw("kinds.size - 1")}
         bands = {name: expression(f"{_FILE}:band", size=size) if self.by_size else 1 for name, size in sizes.items()}
         return self.site.local.make(query(f"{_FILE}:parts", kinds=kinds, **bands))
@@ -50,7 +53,7 @@ class Strata:
         """id, part and support_count."""
         site, parts = self.site, self.parts
         with site.steps.leaving() as kept:
-            in_order = query(f"{_FILE}:sorted", baskets=self.baskets, parts=site.send(parts), within=self._stratum)
+            in_order = query(f"{_FILE}:sorted", baskets=self.baskets, parts=site.send(parts), within=self.within)
             held = count.in_parts(site.steps.make(in_order), Name("part", "baskets"))
             counts = site.bring(count.totals(site.steps.make, held, site.send(itemsets.table), itemsets.depth))
             site.end_level()
@@ -68,17 +71,23 @@ class Strata:
         pooled = sql.query("tables", rows=sql.values["pools"], cell=Name("pool", "own"))
         return sql.query("summed", single=single, pooled=pooled), cells
 
-    def tested(self, tests: Table, counts: Table, are_pooled: bool = False) -> Table:
-        """rule_id, expected, variance and log_p."""
+    def sums(self, tests: Table, counts: Table, are_pooled: bool = False) -> Table:
+        """For each test: rule_id, rest, seen, expected and variance."""
         local = self.site.local
         with local.leaving() as kept:
-            tested = local.make(query(f"{_FILE}:tested", tables=self.tables(tests, counts, are_pooled)[0]))
-            kept.append(tested)
-        return tested
+            sums = local.make(query(f"{_FILE}:sums", tables=self.tables(tests, counts, are_pooled)[0]))
+            kept.append(sums)
+        return sums
 
-    @property
-    def _stratum(self) -> object:
-        return Name(self.within, "baskets") if self.within else 0
+
+def strata_of(run: Run, site: Site, baskets: Relation) -> Strata:
+    """As the tests of a result have them."""
+    return Strata(site, baskets, Raw(run.within_stored) if run.within_stored else 0, not run.ignores_size)
+
+
+def weakest(*sums: Relation) -> Query:
+    """For each rule of the tests' sums: rule_id, expected, variance and log_p."""
+    return query(f"{_FILE}:weakest", sums=union_all(sums))
 
 
 def affordable(site: Site, wanted: Query, words: int, more: int = 0) -> Itemsets:

@@ -22,13 +22,17 @@ from basketsql.store.schema import Run
 from basketsql.words import flag, listed, typed
 
 Chosen = TypeVar("Chosen", bound=ProfileOptions)
-CARRIED = {*SourceOptions.declared(), *MiningOptions.declared(), "within", "ignore_size"} - {"algorithm", "plan"}
+_OF_THE_TESTS = ("within", "ignore_size", "ignore_season")
+CARRIED = {*SourceOptions.declared(), *MiningOptions.declared(), *_OF_THE_TESTS, "fee", "no_fees"} - {
+    "algorithm",
+    "plan",
+}
 _OF_THE_NIGHT = {"overlap", "decimal", "date_order", "encoding", "delimiter", "quote", "escape", "null"}
 _OF_THE_NIGHT |= {"sheet", "header", "columns", "lookup"}
 """These say how an export is written, so they may change from one night to the next."""
 _OVERRULED = {"min_support": ["min_count"], "min_count": ["min_support"]}
 _OVERRULED |= {name: ["no_rules"] for name in ("min_confidence", "min_lift", "max_consequent", "if_", "then")}
-_OVERRULED["no_rules"] = ["min_lift", "max_consequent", "if_", "then", "within", "ignore_size"]
+_OVERRULED["no_rules"] = ["min_lift", "max_consequent", "if_", "then", *_OF_THE_TESTS]
 
 
 @dataclass(frozen=True)
@@ -138,7 +142,7 @@ def _refuse_other_reading(options: ProfileOptions, stored: dict[str, Any], earli
     for name in sorted(options.named & SourceOptions.declared().keys() - {"where", *_OF_THE_NIGHT}):
         anew = getattr(options, name)
         if name == "keep":
-            is_as_before = set(anew) <= {*before.keep, *run.basket_columns}
+            is_as_before = set(anew) <= {*before.keep, *run.basket_columns, getattr(options, "within", None)}
         else:
             is_as_before = anew in (getattr(before, name), getattr(recognised, name))
         if not is_as_before:
@@ -146,6 +150,3 @@ def _refuse_other_reading(options: ProfileOptions, stored: dict[str, Any], earli
                 f"{flag(name)} can't be changed for a result, whose baskets have been read already. "
                 "To read them in another way, mine the exports again."
             )
-    within = getattr(options, "within", None)
-    if within and within.casefold() not in map(str.casefold, run.basket_columns):
-        raise InputError(f"--within: this result keeps no {within!r} for its baskets. Mine the exports again with it.")

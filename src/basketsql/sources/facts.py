@@ -1,11 +1,13 @@
 """The customer, date, store, quantity and kept columns: which they are, and what each is a fact about."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from basketsql.engines.steps import Steps
 from basketsql.errors import InputError
 from basketsql.options.reading import SourceOptions
+from basketsql.sources.expressions import UserSql
 from basketsql.sources.fields import Field, find, matching
 from basketsql.sources.layout import vocabulary as words
 from basketsql.sources.notes import Notes, told
@@ -82,7 +84,7 @@ def choose_facts(
         elif len(alike) == 1 and not (column == CUSTOMER and options.no_customer):
             facts.append(Fact(column, option, alike[0], False))
     option = "The result keeps a column that this export lacks" if are_stored else "--keep"
-    kept = dict.fromkeys(find(known, name, option) for name in options.keep)
+    kept = dict.fromkeys(field for name in options.keep for field in _kept(known, name, option, options, facts))
     facts += [Fact(f"{KEPT}{number}", option, field, True) for number, field in enumerate(kept, 1)]
     stores = {words.plain(field.name): field for field in spare if words.means(words.STORE, field.name)}
     facts += [Fact(STORE + name, "--keep", field, False) for name, field in stores.items() if field not in kept]
@@ -90,6 +92,21 @@ def choose_facts(
         if fact.field.is_nested:
             raise InputError(f"{fact.option}: the column {fact.field.name!r} is a {fact.field.type}, not one value.")
     return facts
+
+
+def _kept(known: Sequence[Field], name: str, option: str, options: SourceOptions, facts: list[Fact]) -> list[Field]:
+    """The text of --within is among the kept names. If it is an expression, its columns are kept in its place."""
+    if name != getattr(options, "within", None):
+        return [find(known, name, option)]
+    fields = [find(known, column, "--within") for column in columns_in(known, name)]
+    return [field for field in fields if field not in (fact.field for fact in facts)]
+
+
+def columns_in(known: Sequence[Field], within: str) -> list[str]:
+    """A column's name needs no quotes."""
+    if matching(known, within) or re.fullmatch(r"[\w ]+", within):
+        return [within]
+    return [name for name, _ in UserSql(within, "--within").uses]
 
 
 def quantity_column(known: Sequence[Field], spare: Sequence[Field], options: SourceOptions) -> Field | None:

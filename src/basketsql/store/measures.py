@@ -6,13 +6,18 @@ from math import log
 
 from basketsql import count
 from basketsql.columns import EVIDENCE, FURTHER, IMPROVEMENTS, INTERVAL, P_VALUES, VALUE
-from basketsql.sqltext import Query, Relation, Table, With, query
+from basketsql.sqltext import Query, Relation, Table, With, expression, phrase, query
 from basketsql.store.dataset import BASKET_ITEMS, LATTICE
 from basketsql.thresholds import ALPHA
 
 KEYS = ("itemset_id", "antecedent_id", "consequent_id", "support_count", "rule_id")
 RULE_KEYS = Table("rule_keys")
 LOG_ALPHA = log(ALPHA)
+
+
+def verdict(has_several: object, log_alpha: float) -> object:
+    """Of a rule with the evidence `e`. `has_several` is whether it has several items on the right."""
+    return expression("evidence/4_shortlist:verdict", has_several=has_several, log_alpha=log_alpha)
 
 
 @dataclass(frozen=True)
@@ -45,7 +50,8 @@ class Measures:
         if wanted & set(IMPROVEMENTS):
             rules = query("views/improvements", rules=rules, keys=keys, baskets=self.baskets)
         if wanted & set(EVIDENCE):
-            rules = query("views/rule_evidence", rules=rules, log_alpha=LOG_ALPHA)
+            judgement = verdict(phrase("len(r.consequent) > 1"), LOG_ALPHA)
+            rules = query("views/rule_evidence", rules=rules, verdict=judgement, log_alpha=LOG_ALPHA)
         if wanted & set(VALUE):
             steps = With()
             itemsets = steps.make(count.ancestors(keys, "itemset_id"))

@@ -18,7 +18,7 @@ from basketsql.options.running import ResourceOptions
 from basketsql.sqltext import Name, Relation, Table, query, render, select
 from basketsql.store.dataset import BASKET_ITEMS, key_text
 from basketsql.store.measures import Measures
-from basketsql.store.migrate import MIGRATIONS
+from basketsql.store.migrate import MIGRATIONS, WIDENED
 from basketsql.store.schema import FORMAT_VERSION, Run, Totals
 
 
@@ -85,7 +85,7 @@ class Store(Local):
         depth = sum(1 for level in self.levels.values() if level.frequent)
         if version in MIGRATIONS:
             relations = MIGRATIONS[version](self, depth)
-            self.add({"run": relations.pop("run")}, "TABLE")  # As a view, it would read itself.
+            self.add({name: relations.pop(name) for name in WIDENED if name in relations}, "TABLE")
             self.add(relations, "VIEW")
         self.run = Run(*self.row(select(Table("run"), [field.name for field in fields(Run)])))
         self.measures = Measures(self.run.baskets, depth)

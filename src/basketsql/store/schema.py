@@ -10,7 +10,7 @@ from typing import Any, get_args
 from basketsql.engines.base import ABILITIES
 from basketsql.errors import InputError
 from basketsql.options.kinds import Options
-from basketsql.words import item_set_text
+from basketsql.words import item_set_text, listed_plainly
 
 FORMAT_VERSION = 3
 LEAST_CUSTOMERS = 5
@@ -115,8 +115,8 @@ class Run(Facts):
     ]
     sources_sha256: Column[str | None, "A digest of the sources' whole names."]
     is_tested: Column[bool, "Whether this file has the evidence, and the relations shortlist and bundles."]
-    within_column: Column[str | None, "The column within whose values the rules are tested."]
-    within_stored: Column[str | None, "Its name in the engine's own table of baskets."]
+    within_column: Column[str | None, "The column or expression within whose values the rules are tested."]
+    within_stored: Column[str | None, "The same as SQL on the engine's own table of baskets."]
     last_item: Column[int, "The highest id of an item in the engine's own tables."]
     ignores_size: Column[bool, "Whether they are tested without allowing for the size of baskets."]
     lines_replaced: Column[
@@ -124,6 +124,9 @@ class Run(Facts):
         "Rows of a basket that came again in a later export, which took their place.",
         Reason("replaced", 8, "replaced by a later export"),
     ]
+    season_columns: Column[list[str], "The date and the store that the tests allow for."]
+    season_stored: Column[list[str], "Their names in the engine's own table of baskets."]
+    fees: Column[list[str], "The items that are no products. They stay out of the shortlist, bundles and suggestions."]
 
     def came_from(self, sources: list[str]) -> bool:
         return digest_of(sources) == (self.sources_sha256 or digest_of(self.sources))
@@ -158,7 +161,13 @@ class Run(Facts):
     @property
     def alike(self) -> str:
         """What the baskets share that the tests compare, such as "size and store"."""
-        return " and ".join(filter(None, [None if self.ignores_size else "size", self.within_column]))
+        shared = [None if self.ignores_size else "size", *self.seasons, self.within_column]
+        return listed_plainly(list(dict.fromkeys(filter(None, shared))))
+
+    @property
+    def seasons(self) -> list[str]:
+        """Of season and store, those that the tests allow for."""
+        return list(dict.fromkeys("season" if name == self.date_column else "store" for name in self.season_columns))
 
     @property
     def why_no_rules(self) -> str | None:

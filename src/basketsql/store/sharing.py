@@ -9,7 +9,7 @@ from basketsql.engines.steps import Step
 from basketsql.store.schema import Run
 
 WITHHELD = "-- Not stored, since this result holds no baskets"
-_PRIVATE_OPTIONS = ("where", "value", "query", "scratch", "sheet", "if", "then", "with", "without")
+_PRIVATE_OPTIONS = ("where", "value", "query", "scratch", "sheet", "if", "then", "with", "without", "fee", "within")
 
 
 def without_rare_names(run: Run, named: Collection[str]) -> Run:
@@ -19,7 +19,8 @@ def without_rare_names(run: Run, named: Collection[str]) -> Run:
         for items in (run.if_items, run.then_items, run.with_items)
     )
     without = [item for item in run.without_items if item in named]
-    return replace(run, if_items=if_, then_items=then, with_items=with_, without_items=without)
+    fees = [item for item in run.fees if item in named]
+    return replace(run, if_items=if_, then_items=then, with_items=with_, without_items=without, fees=fees)
 
 
 def shared_run(run: Run) -> Run:

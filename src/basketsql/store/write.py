@@ -69,7 +69,9 @@ def finish(
         engine.create(name, render(query("store/items:storable", items=Table(name, "temp"), storable=storable)))
         engine.drop(f"temp.{name}")
     if not run.holds_baskets:
-        named = select(ITEM_NAMES, ["item"], phrase("item IN $names", names=[*run.without_items, *run.required_items]))
+        named = select(
+            ITEM_NAMES, ["item"], phrase("item IN $names", names=[*run.without_items, *run.required_items, *run.fees])
+        )
         run = without_rare_names(run, {item for (item,) in engine.fetch(render(named))})
         run, steps = shared_run(run), shared_steps(steps)
     position = {"step": Annotated[int, "The statement's position in the run."]}

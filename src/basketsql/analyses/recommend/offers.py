@@ -6,7 +6,7 @@ from dataclasses import replace
 from basketsql import count
 from basketsql.analyses.recommend.options import SUGGESTIONS, RecommendOptions
 from basketsql.analyses.recommend.pairs import Pairs
-from basketsql.analyses.rule_listing import across, rule_listing
+from basketsql.analyses.rule_listing import differing, rule_listing
 from basketsql.analyses.shortlist import standing
 from basketsql.columns import INTERVAL, MEASURES, RULES
 from basketsql.queries.context import Context
@@ -81,15 +81,14 @@ class Offers:
         kinds: list[Relation] = [pairs.stored(self.context.make(listing.passing(KEYS)), longest)]
         if counts_pairs:
             kinds += pairs.leading(held, lambda rules: pairs.best(self._passing(rules), self.most + largest))
-        if is_open and not options.across:
+        if is_open and not (options.across or options.unlike):
             kinds.append(self._passing(pairs.best_sellers))
         return self._by_caution(kinds)
 
     def _passing(self, rules: Relation) -> Relation:
-        """Applies --across and --where to rules that are not stored."""
+        """Applies --across, --unlike and --where to rules that are not stored."""
         sides, where = self.pairs.sides, self.listing.where
-        if self.options.across:
-            rules = across(self.context, rules, self.options.across, sides)
+        rules = differing(self.context, rules, self.options, sides)
         if not where.is_given:
             return rules
         measured = replace(self.context.store.measures, itemsets=sides).of(rules, where.columns)
