@@ -1,6 +1,6 @@
 """How the shortlist does on real and on shuffled data: `python benchmarks/evidence.py [PART...]`.
 
-Prints the figures of docs/measures.md. The parts are shuffles, false-alarms, power, held-out and cost.
+Prints the figures of docs/measures.md. The parts are shuffles, seasons, false-alarms, power, held-out and cost.
 """
 
 import sys
@@ -12,7 +12,7 @@ import pandas as pd
 
 import basketsql
 from run import RESULT, run
-from shuffles import cafe, lines, planted, relabelled, shuffled
+from shuffles import cafe, lines, placed_lines, planted, relabelled, shuffled, shuffled_within
 from workloads import WORKLOADS
 
 FIRST_TEST = (
@@ -41,6 +41,20 @@ def shuffles() -> None:
     print(f"| journey, relabelled | {counts(journey)} | {counts(relabelled(journey, 1))} |")
     print(f"| café, shuffled | | | {counts(cafe(1))} |")
     print("Of Journey's top 100, mostly one household's:", mined(journey).sql(ONE_HOUSEHOLD).fetchall()[0][0])
+
+
+def seasons() -> None:
+    def kept(rows: pd.DataFrame) -> str:
+        return " | ".join(f"{mined(rows, ignore_season=ignores).shortlist().kept:,}" for ignores in (True, False))
+
+    print("| Data | --ignore-season | Default |")
+    retail, journey = placed_lines("online_retail"), placed_lines("journey")
+    print(f"| online_retail | {kept(retail)} |")
+    for unit, period in (("weeks", "W"), ("days", "D")):
+        within = shuffled_within(retail, retail["date"].dt.to_period(period), 1)
+        print(f"| shuffled within {unit} | {kept(within)} |", flush=True)
+    print(f"| Journey | {kept(journey)} |")
+    print(f"| shuffled within stores | {kept(shuffled_within(journey, journey['store'], 1))} |")
 
 
 def false_alarms() -> None:
@@ -123,6 +137,13 @@ def cost() -> None:
 
 
 if __name__ == "__main__":
-    parts = {"shuffles": shuffles, "false-alarms": false_alarms, "power": power, "held-out": held_out, "cost": cost}
+    parts = {
+        "shuffles": shuffles,
+        "seasons": seasons,
+        "false-alarms": false_alarms,
+        "power": power,
+        "held-out": held_out,
+        "cost": cost,
+    }
     for part in sys.argv[1:] or parts:
         parts[part]()

@@ -60,13 +60,32 @@ def pools(baskets, left, item, right, stores=None):
     return tables
 
 
-def sized_test(baskets, left, item, right, stores=None):
-    """The log of Bennett's bound on the p-value, and the expected count."""
+def sized_test(baskets, left, item, right, stores=None, factor=1):
+    """The log of Bennett's bound on the p-value, and the expected count. `factor` is the season's."""
     tables = pools(baskets, left, item, right, stores).values()
     expected = sum(Fraction(x * y, n) for x, y, n in tables)
     variance = sum(Fraction(x * (n - x) * y * (n - y), n * n * (n - 1)) for x, y, n in tables if n > 1)
+    expected, variance = expected * factor, variance + expected * (factor - 1)
     extra = count(baskets, [*left, right]) - expected
     return float(extra - (variance + extra) * math.log1p(extra / variance)) if extra > 0 else 0.0, float(expected)
+
+
+def season_factor(baskets, places, pair):
+    """How much more of the commoner item the rarer one's baskets are offered by the others of their place."""
+    x, y = sorted(pair, key=lambda item: (count(baskets, [item]), item))
+    rows = [(basket, place) for basket, place in zip(baskets, places, strict=True) if len(basket) > 1]
+
+    def share(others):
+        lines = [item for basket in others for item in basket if item != x]
+        return Fraction(lines.count(y), len(lines)) if lines else None
+
+    overall, offered, usual = share(basket for basket, _ in rows), 0, 0
+    for at, (basket, place) in enumerate(rows):
+        if x in basket:
+            here = share(other for to, (other, there) in enumerate(rows) if there == place and to != at)
+            offered += (len(basket) - 1) * (overall if here is None else here)
+            usual += (len(basket) - 1) * overall
+    return max(1, offered / usual)
 
 
 def random_baskets(seed, baskets=None, items=None):

@@ -71,7 +71,7 @@ def build(file: Path, sources: Sources, options: MineOptions) -> None:
         dataset, lines = loaded.dataset, loaded.accounting
         store_items(site.local, dataset, holds_baskets)
         within = within_of(site, dataset, options.within) if options.within else None
-        season = {} if options.ignore_season else season_of(dataset)
+        season = {} if options.ignore_season else season_of(dataset, within)
         fees = named_fees(site.local, options)
         if sources.earlier:
             loaded.notes.extend(sources.earlier.check_filters(site.local, options))

@@ -165,6 +165,23 @@ def test_the_evidence_is_counted_where_the_baskets_are(mine, long):
     assert rule == [(pytest.approx(oracle.sized_test(baskets, ["x"], "x", "y", stores)[1]), len(customers))]
 
 
+def test_the_season_is_allowed_for_where_the_baskets_are(mine, long):
+    baskets = [{*basket} for basket in oracle.random_baskets(1, 300, 4)]
+    days, stores = [f"2026-03-{1 + at // 12:02}" for at in range(300)], [(None, "a", "b")[at % 3] for at in range(300)]
+    for at in range(0, 120, 2):
+        baskets[at] |= {"x", "y", "tip"}
+    lines = long(baskets)
+    facts = {"date": [days[at] for at in lines["basket"]], "store": [stores[at] for at in lines["basket"]]}
+    weeks = [(store, (at // 12 + 6) // 7) for at, store in enumerate(stores)]
+    factor = max(oracle.season_factor(baskets, places, "xy") for places in (days, stores, weeks))
+    by_week_day = [at // 12 % 7 for at in range(300)]
+    tests = [oracle.sized_test(baskets, ["x"], "x", "y", *more) for more in ((None, factor), (by_week_day,))]
+    result = mine(lines | facts, min_count=20, max_size=2, within="isodow(date)")
+    rule = result.rules(if_="x", then="y", where="expected_count > 0").select("expected_count").fetchall()
+    assert (rule, result.run.fees) == ([(pytest.approx(max(tests)[1]),)], ["tip"])
+    assert factor > 2
+
+
 def test_a_rare_item_is_named_only_with_five_customers(mine):
     orders = [(f"c{at}", "tea") for at in range(40)] + [("guest", "tea")] * 80
     orders += [("ann", "engraving")] * 6 + [(f"c{at % 4}", "of four") for at in range(8)]

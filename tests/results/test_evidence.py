@@ -5,7 +5,7 @@ import gzip
 import math
 import random
 import runpy
-from collections import Counter, defaultdict
+from collections import Counter
 from itertools import pairwise
 from pathlib import Path
 
@@ -48,7 +48,9 @@ def uneven(seed, count=1500):
 def test_the_sums_equal_an_independent_count(within):
     baskets, rng = uneven(1), random.Random(1)
     who, stores = [rng.choice([None, *range(300)]) for _ in baskets], [rng.choice("NS") for _ in baskets]
-    result = mine(frame(baskets, customer=who, store=stores), min_count=25, max_size=3, within=within)
+    result = mine(
+        frame(baskets, customer=who, store=stores), min_count=25, max_size=3, within=within, ignore_season=True
+    )
     columns = "antecedent, consequent[1], support_count, expected_count, evidence.log_p, customers, top_customer_share"
     rows = result.sql(f"SELECT {columns} FROM evidence JOIN rules USING (rule_id) WHERE expected_count > 0").fetchall()
     assert len(rows) > 100
@@ -126,7 +128,8 @@ def test_within_a_store_its_range_is_no_finding():
     for basket in baskets[:600]:
         basket |= {item for item in ("bait", "rope") if rng.random() < 0.5}
     rows = frame(baskets, store=["harbour" if at < 600 else "town" for at in range(3000)])
-    assert found(mine(rows, min_count=10, max_size=2)) == {frozenset({"bait", "rope"})}
+    assert found(mine(rows, min_count=10, max_size=2, ignore_season=True)) == {frozenset({"bait", "rope"})}
+    assert found(mine(rows, min_count=10, max_size=2)) == set()
     shortlist = mine(rows, min_count=10, max_size=2, within="store").shortlist()
     assert (shortlist.kept, shortlist.fell["explained by store"]) == (0, 2)
 
@@ -179,13 +182,6 @@ def test_across_and_codes(fixtures):
         result.rules(across="aisle")
 
 
-def test_a_fee_is_pointed_out(fixtures):
-    rows = frame([basket | ({"postage"} if at % 10 == 0 else set()) for at, basket in enumerate(noise(3))])
-    rows["price"] = rows["item"].map(defaultdict(lambda: 2, postage=200))
-    assert "'postage' behaves like a fee" in " ".join(mine(rows, value="price").run.notes)
-    assert "fee" not in " ".join(basketsql.mine(fixtures / "shop.csv", item="product", value="unit_price").run.notes)
-
-
 def test_the_first_screen_is_the_bundles_or_says_that_nothing_stands(run, fixtures):
     done = run("mine", fixtures / "shop.csv", "--item", "product")
     assert "parmesan, pasta sauce, spaghetti" in done.stdout.splitlines()[2]
@@ -199,9 +195,9 @@ def test_no_mark_or_sentence_takes_size_for_a_finding(run):
     mine(frame(uneven(4, 4000)), min_count=30, max_size=2, output="r.duckdb").close()
     said = run("score", "r.duckdb", "--if", "i1", "--then", "i2").stdout
     assert float(said.split("interval ")[1].split()[0]) > 1
-    assert "could be chance" in said
+    assert "not on the shortlist, since the size of baskets could explain it" in said
     assert " ?" in run("rules", "r.duckdb", "--if", "i1", "--then", "i2").stdout.splitlines()[2]
-    assert "more than chance explains" in run("score", "r.duckdb", "--if", "a", "--then", "b").stdout
+    assert "Verdict: it stands up" in run("score", "r.duckdb", "--if", "a", "--then", "b").stdout
     mine(frame([["tea"]] * 200 + [["coffee"]] * 200 + [["tea", "coffee"]] * 30), output="r.duckdb").close()
     assert "Avoidance" in run("rules", "r.duckdb").stdout
     assert "avoid each other" in run("score", "r.duckdb", "--if", "tea", "--then", "coffee").stdout

@@ -24,10 +24,12 @@ class Within:
     columns: list[str]
 
 
-def season_of(dataset: Dataset) -> dict[str, str]:
+def season_of(dataset: Dataset, within: Within | None) -> dict[str, str]:
     """The date and the columns that name a store: each as it is stored, with the source's name."""
     facts = {column: name for column, name in dataset.basket_facts.items() if column != CUSTOMER}
-    return {column: name for column, name in facts.items() if column == DATE or words.means(words.STORE, name)}
+    season = {column: name for column, name in facts.items() if column == DATE or words.means(words.STORE, name)}
+    is_store_alone = within and list(season) == [within.stored] != [DATE]  # Then --within has allowed for all of it.
+    return {} if is_store_alone else season
 
 
 def within_of(site: Site, dataset: Dataset, text: str) -> Within:
