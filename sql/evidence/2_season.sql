@@ -2,7 +2,7 @@
 -- Each basket with X offers so many other lines, its `company`. Y is given the share of those that it has in the other
 -- baskets of the same place, which is a day, a store, or a store's week. The sum, over the same sum with Y's overall
 -- share, is a factor on what chance would give. Baskets of one item say nothing about company, and are left out.
--- noqa: disable=AL03,AM04,RF01,RF02
+-- noqa: disable=AL03,AM04,RF01,RF02,ST05
 
 -- name: day
 -- A basket's day. Those with none share one.
@@ -63,6 +63,10 @@ FROM linked
 INNER JOIN ranked AS a ON a.item_id = linked.one
 INNER JOIN ranked AS b ON b.item_id = linked.other;
 
+-- name: paired
+-- One row per item of a pair.
+SELECT DISTINCT unnest([pairs.x, pairs.y]) AS item FROM $pairs AS pairs;
+
 -- name: lines
 -- One row per basket and item of a pair in it.
 WITH stamped AS (
@@ -78,7 +82,7 @@ lines AS (
 
 SELECT lines.basket, lines.stamp, lines.company, lines.item
 FROM lines
-WHERE lines.item IN (SELECT xs.x FROM $pairs AS xs UNION SELECT ys.y FROM $pairs AS ys);
+WHERE lines.item IN (SELECT paired.item FROM $paired AS paired);
 
 -- name: sold
 -- One row per item and place in which it sold. `room` is the lines of other items there.

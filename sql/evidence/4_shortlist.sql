@@ -1,5 +1,5 @@
 -- Puts the tests together, and ranks the rules that stand up.
--- noqa: disable=AM04,RF02
+-- noqa: disable=AM04,RF01,RF02
 
 -- name: passing
 -- The tests of the rules that pass the first one item by item, and hold no fee.

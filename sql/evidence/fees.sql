@@ -1,5 +1,5 @@
 -- A fee is an item that is no product: postage, a tip, a deposit, or a placeholder such as NONE.
--- noqa: disable=RF02
+-- noqa: disable=RF02,RF03
 
 -- name: by_name
 -- One row per item whose whole name is a placeholder, or is made of words for a fee and words that go with those.
@@ -15,18 +15,18 @@ WHERE
         'none', 'null', 'nan', 'n/a', '#n/a', 'unknown', 'unknown item', 'undefined', 'manual', 'misc', 'misc item',
         'misc items', 'coupon/misc items'
     )
-    OR list_filter(named.words, lambda word: word NOT IN (
+    OR list_bool_and(list_transform(list_filter(named.words, lambda word: word NOT IN (
         'a', 'and', 'of', 'for', 'de', 'und', 'next', 'same', 'day', 'standard', 'express', 'priority', 'overnight',
         'free', 'flat', 'rate', 'economy', 'ground', 'international', 'domestic', 'local', 'home', 'saturday', 'extra',
         'additional', 'return', 'dotcom', 'amazon', 'ebay', 'paypal', 'bank', 'card', 'credit', 'service', 'booking',
         'processing', 'transaction', 'packing', 'packaging', 'bottle', 'can', 'crate', 'container', 'bag', 'cover',
         'order', 'small', 'driver', 'courier', 'cost', 'costs', 'sales', 'price', 'manual', 'bad', 'debt', 'cash'
-    )).list_transform(lambda word: word IN (
+    )), lambda word: word IN (
         'postage', 'carriage', 'shipping', 'delivery', 'freight', 'handling', 'fee', 'fees', 'charge', 'charges',
         'surcharge', 'commission', 'tip', 'tips', 'gratuity', 'deposit', 'discount', 'adjust', 'adjustment',
         'rounding', 'tax', 'vat', 'porto', 'versand', 'versandkosten', 'lieferkosten', 'pfand', 'gebühr', 'trinkgeld',
         'rabatt', 'frais', 'envío', 'verzendkosten'
-    )).list_bool_and();
+    )));
 
 -- name: by_value
 -- At most one row: an item that makes most of the value of nearly all of the 20 pairs that earn most. A pair's value
@@ -65,4 +65,4 @@ WHERE list_contains($fees, item_names.item);
 -- name: rules
 -- One row per rule that holds a fee.
 SELECT DISTINCT tests.rule_id FROM $tests AS tests
-SEMI JOIN (SELECT fees.item_id FROM $fees AS fees) AS fees ON fees.item_id IN (tests.item, tests.consequent);
+SEMI JOIN $fees AS fees ON fees.item_id IN (tests.item, tests.consequent);

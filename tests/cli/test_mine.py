@@ -151,9 +151,9 @@ def test_progress_on_a_terminal(fixtures, verb, sign):
     basketsql.mine(fixtures / "letters.csv", output="r.duckdb").close()
     slowly = f"""
 import basketsql.cli, time
-owner = basketsql.Result if {verb == "rules"} else basketsql
-verb = owner.{verb}
-owner.{verb} = lambda *given, **options: (time.sleep(1.5), verb(*given, **options))[1]
+owner, name = (basketsql.Result, "context") if {verb == "rules"} else (basketsql, "{verb}")
+verb = getattr(owner, name)
+setattr(owner, name, lambda *given, **options: (time.sleep(1.5), verb(*given, **options))[1])
 basketsql.cli.main()"""
     command = [sys.executable, "-c", slowly, verb, "r.duckdb" if verb == "rules" else fixtures / "letters.csv"]
     process = subprocess.Popen(command, stdout=terminal, stderr=terminal, env=os.environ | {"TERM": "xterm"})

@@ -54,7 +54,7 @@ def test_a_column_that_is_used_is_shown(run, shop):
 def test_the_shortlist_accounts_for_every_rule(run, shop):
     done = run("rules", shop.path, "--shortlist", "--alpha", "1%", "--format", "json")
     kept = len(json.loads(done.stdout))
-    _, heading, *reasons = done.stderr.splitlines()
+    heading, *reasons = done.stderr.splitlines()
     assert heading.startswith(f"Kept {kept} of {shop.run.rules:,} rules at α = 0.01")
     assert kept + sum(int(line.split()[0]) for line in reasons) == shop.run.rules
 

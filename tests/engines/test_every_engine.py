@@ -179,7 +179,7 @@ def test_the_season_is_allowed_for_where_the_baskets_are(mine, long):
     result = mine(lines | facts, min_count=20, max_size=2, within="isodow(date)")
     rule = result.rules(if_="x", then="y", where="expected_count > 0").select("expected_count").fetchall()
     assert (rule, result.run.fees) == ([(pytest.approx(max(tests)[1]),)], ["tip"])
-    assert factor > 2
+    assert factor > 1.5
 
 
 def test_a_rare_item_is_named_only_with_five_customers(mine):

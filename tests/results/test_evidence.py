@@ -195,7 +195,8 @@ def test_no_mark_or_sentence_takes_size_for_a_finding(run):
     mine(frame(uneven(4, 4000)), min_count=30, max_size=2, output="r.duckdb").close()
     said = run("score", "r.duckdb", "--if", "i1", "--then", "i2").stdout
     assert float(said.split("interval ")[1].split()[0]) > 1
-    assert "not on the shortlist, since the size of baskets could explain it" in said
+    assert "Verdict: not on the shortlist" in said
+    assert "would pass" not in said
     assert " ?" in run("rules", "r.duckdb", "--if", "i1", "--then", "i2").stdout.splitlines()[2]
     assert "Verdict: it stands up" in run("score", "r.duckdb", "--if", "a", "--then", "b").stdout
     mine(frame([["tea"]] * 200 + [["coffee"]] * 200 + [["tea", "coffee"]] * 30), output="r.duckdb").close()

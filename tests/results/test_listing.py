@@ -56,7 +56,7 @@ def test_sorting_puts_the_best_first_unless_told(result):
 def test_p_adjusted_is_over_all_stored_rules_whatever_is_listed(result):
     listed = result.rules(then="i5", where="p_value < 0.5", tests=True, limit=30)
     stored = result.sql("SELECT * EXCLUDE (rule_id) FROM rule_tests").fetchall()
-    assert all(row in stored for row in listed.fetchall())
+    assert all(row in stored for row in listed.select("* EXCLUDE (verdict)").fetchall())
     assert listed.fetchall()
 
 

@@ -245,7 +245,7 @@ def test_an_address_or_a_number_is_no_group_whatever_its_column_is_called(value)
 @pytest.mark.parametrize(("version", "expected"), [(2, FREQUENT), (3, backed(EVERYDAY + RARE))])
 def test_without_baskets_only_a_format_that_counted_customers_is_trusted(version, expected):
     result = mined(EVERYDAY + RARE, no_baskets=True)
-    result._store.run = replace(result.run, format_version=version)
+    result.store.run = replace(result.run, format_version=version)
     assert_names(result, expected)
 
 

@@ -86,18 +86,15 @@ def rows(context: Context, options: ScoreOptions) -> Query:
         value=None,
         value_share=None,
     )
+    several = phrase("len(rules.consequent) > 1")
+    sql.let(stored_verdict=verdict(several, LOG_ALPHA), own_verdict=verdict(False, LOG_ALPHA))
+    sql.let(stored=sql.query("stored" if context.store.has_evidence else "unknown"))
     if run.holds_baskets:
         _count_and_test(context, sql, len(filters.required))
     else:
-        sql.let(counts=sql.make("stored_counts"), evidence=sql.query("unknown"), steps=sql.query("no_steps"))
-        if context.store.has_evidence:
-            sql.let(evidence=sql.query("stored"))
+        sql.let(counts=sql.make("stored_counts"), steps=sql.query("no_steps"), evidence=sql.values["stored"])
         if None in sql.row("stored_counts"):
             run.need_baskets("These items were not counted together in mining, so scoring them")
-    several = phrase("len(rules.consequent) > 1")
-    sql.let(stored_verdict=verdict(several, LOG_ALPHA), own_verdict=verdict(False, LOG_ALPHA))
-    if not context.store.has_evidence:
-        sql.let(stored=sql.query("unknown"))
     columns = [*RULES, *MEASURES, "p_value", "log10_p", *CELLS, *(["value"] if run.holds_values else [])]
     sql.let(
         measured=context.make(select(measures.added(measures.usual(sql.query("directions")), [*MEASURES, "p_value"])))
