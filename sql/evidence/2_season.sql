@@ -70,7 +70,7 @@ SELECT DISTINCT unnest([pairs.x, pairs.y]) AS item FROM $pairs AS pairs;
 -- name: lines
 -- One row per basket and item of a pair in it.
 WITH stamped AS (
-    SELECT baskets.rowid AS basket, stamps.stamp, len(baskets.items) - 1 AS company, baskets.items
+    SELECT baskets.rowid AS basket, stamps.stamp, CAST(len(baskets.items) - 1 AS INTEGER) AS company, baskets.items
     FROM $baskets AS baskets
     INNER JOIN $stamps AS stamps ON stamps.sold_on = $day AND stamps.store = $store
     WHERE len(baskets.items) > 1
@@ -86,66 +86,60 @@ WHERE lines.item IN (SELECT paired.item FROM $paired AS paired);
 
 -- name: sold
 -- One row per item and place in which it sold. `room` is the lines of other items there.
-SELECT lines.item, places.place, count(*) AS lines, places.lines - count(*) AS room
+SELECT lines.item, places.place, CAST(count(*) AS INTEGER) AS lines, places.lines - count(*) AS room
 FROM $lines AS lines
 INNER JOIN $places AS places ON places.stamp = lines.stamp
 GROUP BY lines.item, places.place, places.lines;
 
 -- name: offered
--- One row per line of an X and way of placing it. `weight` is what each line of Y in the place's other baskets adds
--- to the sum. It is null if there are no such baskets.
+-- One row per X and place. `weight` is what each line of Y in the place adds to the sum. `alone` is the company of a
+-- basket that has the place to itself.
 SELECT
-    lines.basket,
     lines.item,
-    lines.company,
     places.way,
     places.place,
-    lines.company / nullif(sold.room - lines.company, 0) AS weight
+    sum(lines.company / nullif(sold.room - lines.company, 0)) AS weight,
+    CAST(sum(CASE WHEN sold.room = lines.company THEN lines.company ELSE 0 END) AS DOUBLE) AS alone
 FROM $lines AS lines
 INNER JOIN $places AS places ON places.stamp = lines.stamp
 LEFT JOIN $sold AS sold ON sold.item = lines.item AND sold.place = places.place
-WHERE lines.item IN (SELECT pairs.x FROM $pairs AS pairs);
+WHERE lines.item IN (SELECT pairs.x FROM $pairs AS pairs)
+GROUP BY lines.item, places.way, places.place;
 
 -- name: in_places
 -- One row per pair and way: the sum over every line of Y in the places. The left joins keep DuckDB from starting with
 -- all the items of a place.
-WITH weights AS (
-    SELECT offered.item, offered.way, offered.place, sum(offered.weight) AS weight
-    FROM $offered AS offered
-    GROUP BY offered.item, offered.way, offered.place
-)
-
-SELECT pairs.x, pairs.y, weights.way, coalesce(sum(weights.weight * sold.lines), 0) AS expected
-FROM weights
-INNER JOIN $pairs AS pairs ON pairs.x = weights.item
-LEFT JOIN $sold AS sold ON sold.item = pairs.y AND sold.place = weights.place
-GROUP BY pairs.x, pairs.y, weights.way;
-
--- name: in_own_baskets
--- One row per pair and way: the part of that sum that comes from a Y in the very basket of the X.
-SELECT pairs.x, pairs.y, offered.way, coalesce(sum(offered.weight), 0) AS expected
+SELECT
+    pairs.x,
+    pairs.y,
+    offered.way,
+    coalesce(sum(offered.weight * sold.lines), 0) AS expected,
+    sum(offered.alone) AS alone
 FROM $offered AS offered
 INNER JOIN $pairs AS pairs ON pairs.x = offered.item
-LEFT JOIN $lines AS lines ON lines.item = pairs.y AND lines.basket = offered.basket
-WHERE coalesce(lines.item, 0) > 0
+LEFT JOIN $sold AS sold ON sold.item = pairs.y AND sold.place = offered.place
 GROUP BY pairs.x, pairs.y, offered.way;
 
--- name: sums
--- One row per pair and way, with what the factor is made of. `alone` is the company of baskets that have their place
--- to themselves.
-WITH xs AS (
-    SELECT
-        offered.item,
-        offered.way,
-        count(*) AS lines,
-        sum(offered.company) AS company,
-        sum(CASE WHEN offered.weight IS NULL THEN offered.company ELSE 0 END) AS alone
-    FROM $offered AS offered
-    GROUP BY offered.item, offered.way
-),
+-- name: together
+-- One row per pair and basket that holds it.
+SELECT pairs.x, pairs.y, xs.stamp, xs.company
+FROM $lines AS xs
+INNER JOIN $pairs AS pairs ON pairs.x = xs.item
+LEFT JOIN $lines AS ys ON ys.item = pairs.y AND ys.basket = xs.basket
+WHERE coalesce(ys.item, 0) > 0;
 
-ys AS (
-    SELECT lines.item, count(*) AS lines FROM $lines AS lines
+-- name: in_own_baskets
+-- One row per pair and way: the part of the sum that comes from a Y in the very basket of the X.
+SELECT together.x, together.y, places.way, sum(together.company / nullif(sold.room - together.company, 0)) AS expected
+FROM $together AS together
+INNER JOIN $places AS places ON places.stamp = together.stamp
+LEFT JOIN $sold AS sold ON sold.item = together.x AND sold.place = places.place
+GROUP BY together.x, together.y, places.way;
+
+-- name: sums
+-- One row per pair and way, with what the factor is made of.
+WITH items AS (
+    SELECT lines.item, count(*) AS lines, CAST(sum(lines.company) AS DOUBLE) AS company FROM $lines AS lines
     GROUP BY lines.item
 )
 
@@ -154,13 +148,13 @@ SELECT
     everywhere.y,
     everywhere.way,
     everywhere.expected - coalesce(own.expected, 0) AS expected,
-    CAST(xs.company AS DOUBLE) AS company,
-    CAST(xs.alone AS DOUBLE) AS alone,
+    everywhere.alone,
+    xs.company,
     xs.lines AS x_lines,
     ys.lines AS y_lines
 FROM $in_places AS everywhere
-INNER JOIN xs ON xs.item = everywhere.x AND xs.way = everywhere.way
-INNER JOIN ys ON ys.item = everywhere.y
+INNER JOIN items AS xs ON xs.item = everywhere.x
+INNER JOIN items AS ys ON ys.item = everywhere.y
 LEFT JOIN $in_own_baskets AS own ON own.x = everywhere.x AND own.y = everywhere.y AND own.way = everywhere.way;
 
 -- name: factors

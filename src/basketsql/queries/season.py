@@ -28,7 +28,7 @@ def factors(site: Site, baskets: Relation, columns: Sequence[str], links: Table)
         with site.steps.leaving() as brought:
             here.let(kinds=site.bring(there.query("kinds")))
             there.let(**{name: site.send(here.make(name)) for name in ("stamps", "places", "pairs", "paired")})
-            there.make("lines", "sold", "offered")
+            there.make("lines", "sold", "offered", "in_places", "together", "in_own_baskets")
             found = here.make("factors", sums=site.bring(there.query("sums")))
             brought.append(found)
             site.end_level()
