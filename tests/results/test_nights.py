@@ -53,12 +53,13 @@ def mine(request, run):
     """Mines some exports into RESULT, and returns the last command's outcome."""
 
     def mine(files, *options):
+        options = ("--no-shortlist", *options)
         if request.param == "in one run":
             return run("mine", *reversed(files), *options, "-o", RESULT)
         done = run("mine", files[0], *options, "-o", RESULT)
         for file in files[1:]:
             assert done.exit_code == 0, done.stderr
-            done = run("mine", RESULT, file, *(options[-2:] if "--overlap" in options else ()))
+            done = run("mine", RESULT, file, "--no-shortlist", *(options[-2:] if "--overlap" in options else ()))
         return done
 
     return mine
@@ -109,7 +110,7 @@ def test_orders_that_change_end_as_the_shop_has_them(mine, way, seed):
             for item, quantity in order["lines"]
         ]
         files.append(write(f"{rng.random()}.csv", *exported, header=f"{HEADER},status"))
-    done = mine(files, *VALUE, "--where", "status = 'paid'", "--no-shortlist")
+    done = mine(files, *VALUE, "--where", "status = 'paid'")
     assert done.exit_code == 0, done.stderr
     expected = {}
     for number, order in orders.items():

@@ -3,6 +3,7 @@
 import math
 import random
 from datetime import date, datetime, timedelta
+from pathlib import Path
 
 import pandas as pd
 import pytest
@@ -146,6 +147,15 @@ def test_within_takes_an_expression_and_works_on_a_result():
         expected, verdict = result.score("coffee", "toast").select("expected_count, verdict").fetchall()[0]
         assert expected == pytest.approx(oracle.sized_test(baskets, ["coffee"], "coffee", "toast", hours)[1])
         assert verdict == "within"
+
+
+@pytest.mark.parametrize("within", ["hour(time)", "hour < 10"])
+def test_within_reads_a_files_text_as_a_time_or_a_number(within):
+    baskets, facts = mornings()
+    rows = [f"{at},{item},{t:%H:%M},{t.hour}" for at, t in enumerate(facts["date"]) for item in baskets[at]]
+    Path("lines.csv").write_text("\n".join(["order_id,product,time,hour", *rows]))
+    result = basketsql.mine("lines.csv", within=within, min_count=10)
+    assert result.score("coffee", "toast").select("verdict").fetchall()[0] == ("within",)
 
 
 @pytest.mark.parametrize(

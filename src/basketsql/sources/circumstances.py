@@ -3,13 +3,17 @@
 from dataclasses import dataclass, replace
 
 from basketsql.engines.site import Site
+from basketsql.engines.steps import Steps
 from basketsql.errors import EngineError, InputError, UsageError
 from basketsql.sources.expressions import UserSql
 from basketsql.sources.facts import columns_in
 from basketsql.sources.fields import Field, matching
 from basketsql.sources.layout import vocabulary as words
-from basketsql.sqltext import Name, Sql, aliased, phrase, render, select
+from basketsql.sqltext import Name, Sql, Table, aliased, expression, phrase, render, select
 from basketsql.store.dataset import CUSTOMER, DATE, Dataset
+
+Columns = dict[tuple[str, str], object]
+"""The SQL for each column that an expression names, and each use of it."""
 
 
 @dataclass(frozen=True)
@@ -39,18 +43,34 @@ def within_of(site: Site, dataset: Dataset, text: str) -> Within:
     if text in used:
         column = str(used[text].sql)
         return Within(used[text].name, Name(column), column, names)
-    typed, there = UserSql(text, "--within"), site.steps
-    columns = {use: Name(str(used[use[0]].sql)) for use in typed.uses}
-    if not columns:
+    typed = UserSql(text, "--within")
+    if not typed.uses:
         raise UsageError(f"--within takes a column, or an expression on columns; not: {text}")
-    read = select(dataset.baskets, [aliased(column, f"c{at}") for at, column in enumerate(columns.values())])
-    types = [kind for _, kind in there.engine.columns(there.render(read))]
-    value = phrase("($value)", value=replace(typed, columns=columns, types=dict(zip(columns, types, strict=True))))
+    columns: Columns = {(name, use): Name(str(used[name].sql)) for name, use in typed.uses}
     try:
-        there.fetch(select(dataset.baskets, [1], phrase("$value IS NULL", value=value), limit=1))
+        value = _bound(site.steps, dataset.baskets, typed, columns, {})
     except EngineError as error:
-        raise UsageError(f"--within failed: {error.reason.splitlines()[0]}") from None
+        try:  # A function such as hour() does not tell what its column is used as.
+            value = _bound(site.steps, dataset.baskets, typed, columns, {"any": "date"})
+        except EngineError:
+            raise UsageError(f"--within failed: {error.reason.splitlines()[0]}") from None
     return Within(text, value, render(value), names)
+
+
+def _bound(there: Steps, baskets: Table, typed: UserSql, columns: Columns, meant: dict[str, str]) -> Sql:
+    """The expression, with each column of text read as what it is used as. It has been tried on the baskets."""
+
+    def types_of(columns: Columns) -> dict[tuple[str, str], str]:
+        read = select(baskets, [aliased(column, f"c{at}") for at, column in enumerate(columns.values())])
+        return {use: kind for use, (_, kind) in zip(columns, there.engine.columns(there.render(read)), strict=True)}
+
+    columns = dict(columns)
+    for (name, use), kind in types_of(columns).items():
+        if (reading := meant.get(use, use)) in ("date", "number") and Field(name, kind, "").is_text:
+            columns[name, use] = expression(f"load/facts:text_as_{reading}", text=columns[name, use])
+    value = phrase("($value)", value=replace(typed, columns=columns, types=types_of(columns)))
+    there.fetch(select(baskets, [1], phrase("$value IS NULL", value=value), limit=1))
+    return value
 
 
 def _fact(facts: list[Field], name: str, dataset: Dataset) -> Field:
