@@ -4,6 +4,7 @@ import csv
 import gzip
 import math
 import random
+import re
 import runpy
 from collections import Counter
 from itertools import pairwise
@@ -180,6 +181,29 @@ def test_across_and_codes(fixtures):
     assert all(row[1] == [products[item]["sku"] for item in row[0]] for row in across)
     with pytest.raises(basketsql.UsageError, match="Mine with keep='aisle'"):
         result.rules(across="aisle")
+
+
+def test_unlike_leaves_out_one_product_in_several_designs():
+    rng = random.Random(5)
+    names = [
+        f"{colour} {thing}" for colour in ("red", "Blue", "set of 3") for thing in ("teacup", "TEAPOT", "jumbo bag")
+    ]
+    names += ["crackers", "red paper chain kit, vintage christmas", "red", "red ink", "red pen"]
+    result = mine(frame([rng.sample(names, 4) for _ in range(300)]), min_count=5, max_size=3, min_confidence=0)
+    words = {name: set(re.findall(r"\w+", name.lower())) for name in names}
+
+    def weight(some):
+        return sum(math.log(len(names) / sum(word in each for each in words.values())) for word in some)
+
+    def is_alike(one, other):
+        return weight(words[one] & words[other]) >= min(weight(words[one]), weight(words[other])) / 5
+
+    every = [row[:2] for row in result.rules().fetchall()]
+    unlike = [(left, right) for left, right in every if not any(is_alike(a, b) for a in left for b in right)]
+    assert [row[:2] for row in result.rules(unlike=True).fetchall()] == unlike
+    assert (["red paper chain kit, vintage christmas"], ["crackers"]) in unlike
+    assert (["red teacup"], ["Blue teacup"]) in every
+    assert (["red teacup"], ["Blue teacup"]) not in unlike
 
 
 def test_the_first_screen_is_the_bundles_or_says_that_nothing_stands(run, fixtures):
