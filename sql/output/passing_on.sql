@@ -69,13 +69,24 @@ INNER JOIN $baskets AS baskets ON baskets.basket = chosen.basket
 WHERE chosen.value IS NOT NULL
 GROUP BY name;
 
+-- name: changed_pairs
+-- One row per change in a pair, with its group and its items.
+SELECT found.rank, found."group" AS name, lefts.item_id AS one, rights.item_id AS other
+FROM $found AS found
+INNER JOIN item_names AS lefts ON lefts.item = found.antecedent[1]
+INNER JOIN item_names AS rights ON rights.item = found.consequent[1];
+
+-- name: changed_items
+-- The same for each change in an item that may be named.
+SELECT found.rank, found."group" AS name, item_names.item_id AS one, item_names.item_id AS other
+FROM $found AS found
+INNER JOIN item_names ON item_names.item = found.item
+SEMI JOIN $named AS named ON named.item_id = item_names.item_id;
+
 -- name: changes
--- The changes in groups that may be named, where the pair was bought by enough of the group's customers or by none.
+-- Those in groups that may be named, where the items were bought by enough of the group's customers or by none.
 WITH changes AS MATERIALIZED (
-    SELECT changes.rank, changes."group" AS name, lefts.item_id AS one, rights.item_id AS other
-    FROM $changes AS changes
-    INNER JOIN item_names AS lefts ON lefts.item = changes.antecedent[1]
-    INNER JOIN item_names AS rights ON rights.item = changes.consequent[1]
+    SELECT bought.* FROM $bought AS bought
 ),
 
 lines AS (
@@ -94,6 +105,7 @@ thin AS (
 )
 
 SELECT found.*
-FROM $changes AS found
+FROM $found AS found
+SEMI JOIN changes ON changes.rank = found.rank
 INNER JOIN $groups AS groups ON groups.name = found."group" AND groups.is_named
 WHERE found.rank NOT IN (SELECT thin.rank FROM thin);

@@ -13,7 +13,7 @@ from duckdb import DuckDBPyRelation
 from basketsql.analyses import baskets, bundles, compare, evaluate, explain, itemsets, recommend, rules, score
 from basketsql.analyses.baskets import BasketOptions
 from basketsql.analyses.bundles import BundleOptions
-from basketsql.analyses.compare import CompareOptions
+from basketsql.analyses.compare.options import CompareOptions
 from basketsql.analyses.evaluate import EvaluateOptions, Evaluation
 from basketsql.analyses.explain.missing import why
 from basketsql.analyses.explain.options import ExplainOptions
@@ -111,7 +111,7 @@ class Result:
 
     @method(CompareOptions)
     def compare(self, options: CompareOptions) -> DuckDBPyRelation:
-        """The pairs whose strength differs between sets of baskets, surest first.
+        """The pairs whose strength differs between sets of baskets; or with `items`, the items that sell more or less.
 
         How many were compared, and how many could not be, is reported to `on_note`.
         """

@@ -16,4 +16,5 @@ class ReportOptions(Options):
     _: KW_ONLY
     title: Text = Option(f"The page's heading. Default: {REPORT_TITLE}.", "TEXT")
     by: Text = kinds.text("COL", "Add the changes that `compare --by` finds, such as by store or 'month(day)'.")
+    largest: Count = kinds.count("N", "Only the N groups of --by that have most baskets.")
     limit: Count = kinds.count("N", f"Most rules on the page. Default: {REPORT_RULES:,}.")

@@ -6,7 +6,10 @@ from collections import defaultdict
 from dataclasses import dataclass, replace
 
 from basketsql import count
-from basketsql.analyses import compare
+from basketsql.analyses.compare.items import changed_items
+from basketsql.analyses.compare.options import CompareOptions
+from basketsql.analyses.compare.pairs import changed_pairs
+from basketsql.analyses.compare.sides import sides_of
 from basketsql.errors import UsageError
 from basketsql.passing_on import personal
 from basketsql.queries.context import Context
@@ -24,13 +27,21 @@ MONTHS = 24
 
 
 @dataclass(frozen=True)
-class Changes:
-    by: str
+class Cases:
+    """The first changes of one kind."""
+
     rows: list[Row]
     total: int
-    groups_left_out: int
     left_out: int
-    """The changes that too few customers stand behind, in any group."""
+    """Those that too few customers stand behind, in any group."""
+
+
+@dataclass(frozen=True)
+class Changes:
+    by: str
+    of_items: Cases
+    of_pairs: Cases
+    groups_left_out: int
 
 
 def bundles(selector: Selector) -> tuple[list[Row], int]:
@@ -67,7 +78,7 @@ def _trends(context: Context, keys: Table) -> dict[int, list[Row]]:
     return {own: months for own, months in trends.items() if len(months) > 1}
 
 
-def changes_by(context: Context, by: str, shown: PassedOn) -> Changes:
+def changes_by(context: Context, by: str, largest: int | None, shown: PassedOn) -> Changes:
     """The page is passed on, so it names no key or person, and repeats no SQL but a unit of a date."""
     run = context.run
     run.need_baskets("--by")
@@ -77,24 +88,31 @@ def changes_by(context: Context, by: str, shown: PassedOn) -> Changes:
     for name in (*private, *filter(None, [run.customer_column])):
         if re.search(rf"(?i)(?<!\w){re.escape(name)}(?!\w)", by):
             raise UsageError(f"--by: a report is passed on, so it can't show {name}. Use `basketsql compare` for that.")
-    options = compare.CompareOptions(by, limit=IN_WORDS)
-    sides = compare.sides(context, options)
-    found = compare.changed_pairs(context, sides, options)
+    options = CompareOptions(by, largest=largest, limit=IN_WORDS)
+    sides = sides_of(context, options)
+    items, pairs = changed_items(sides), changed_pairs(sides)
     sql = context.file(
         "output/passing_on",
-        chosen=sides.table("valued"),
+        chosen=sides.valued,
+        named=shown.items,
         baskets=shown.baskets,
         customers=COUNTED,
         least=LEAST_CUSTOMERS,
     )
-    groups, backed = sql.make("groups"), sql.make("changes", changes=found)
-    rows = fetched(context, listed(context, backed, options, {"rank": "ASC"}))
+    groups = sql.make("groups")
+
+    def cases(found: Table, bought: str) -> Cases:
+        backed = sql.make("changes", found=found, bought=sql.query(bought, found=found))
+        rows = fetched(context, listed(context, backed, options, {"rank": "ASC"}))
+        return Cases(rows, backed.rows, found.rows - backed.rows)
+
+    of_items, of_pairs = cases(items, "changed_items"), cases(pairs, "changed_pairs")
     unit = re.fullmatch(r"\s*(\w+)\([^(),']+\)\s*", by.lower())
     label = (
         unit[1] if unit else next((name for name in columns if name.casefold() == by.strip(' "').casefold()), "group")
     )
-    for row in rows:
+    for row in of_items.rows + of_pairs.rows:
         is_month = unit and label == "month"
         row["group"] = calendar.month_name[int(row["group"])] if is_month else f"{label} {row['group']}"
     (groups_left_out,) = context.row(row_count(select(groups, where=phrase("NOT is_named"))))
-    return Changes(label, rows, backed.rows, groups_left_out, found.rows - backed.rows)
+    return Changes(label, of_items, of_pairs, groups_left_out)

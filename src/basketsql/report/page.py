@@ -32,7 +32,7 @@ def write_report(store: Store, options: ReportOptions) -> None:
         raise UsageError(f"--limit is at most {MOST_RULES:,} for a report. `basketsql rules -o` writes every rule.")
     with replacing(path, store) as built, Context(store) as context:
         shown = passed_on(context)
-        changes = findings.changes_by(context, options.by, shown) if options.by else None
+        changes = findings.changes_by(context, options.by, options.largest, shown) if options.by else None
         selector = Selector(context, shown)
         found = companions(context, selector.kept.rows, shown)
         bundles, bundle_count = findings.bundles(selector)

@@ -1,67 +1,20 @@
 -- Tests whether a pair's odds ratio differs between a group of baskets and the rest. Lift moves with the size of
 -- baskets and with how common the items are; the odds ratio among baskets of one size does not.
--- Groups are numbered from 1, and 0 holds the baskets that are only ever among the rest.
 -- noqa: disable=AL03,AM04,RF02,RF03
 
--- name: sets
--- One row per basket, with whether it is in a and in b.
-SELECT a.basket, a.value AS in_a, b.value <> $is_rest AS in_b
-FROM $a AS a
-INNER JOIN $b AS b ON b.basket = a.basket;
-
--- name: set_sizes
--- One row: the baskets in a, in b, and in both.
-SELECT countif(sets.in_a) AS here, countif(sets.in_b) AS there, countif(sets.in_a AND sets.in_b) AS twice
-FROM $sets AS sets;
-
--- name: in_either
--- One row per basket to compare. Those of b are in no group.
-SELECT sets.basket, CASE WHEN sets.in_a THEN 'a' END AS value FROM $sets AS sets
-WHERE sets.in_a OR sets.in_b;
-
--- name: groups
--- One row per group.
-SELECT row_number() OVER (ORDER BY valued.value) AS number, valued.value, count(*) AS baskets
-FROM $valued AS valued
-WHERE valued.value IS NOT NULL
-GROUP BY valued.value;
-
--- name: largest_group
--- One row: its baskets.
-SELECT max(groups.baskets) AS baskets FROM $groups AS groups;
-
 -- name: placed
--- One row per basket to compare, shaped for queries/stratified.sql. Baskets share a place if they are of one group and
--- one value of `mine --within`.
-WITH joined AS (
-    SELECT
-        basket_items.key_1,
-        basket_items.items,
-        $customer AS customer,
-        $within AS within,
-        coalesce(groups.number, 0) AS number
-    FROM basket_items
-    INNER JOIN $valued AS valued ON valued.basket = $basket
-    LEFT JOIN $groups AS groups ON groups.value = valued.value
-),
-
-places AS (
-    SELECT joined.number, joined.within, row_number() OVER (ORDER BY joined.number, joined.within) AS place
-    FROM joined
-    GROUP BY joined.number, joined.within
-)
-
-SELECT joined.key_1, joined.items, joined.customer, joined.number, places.place
-FROM joined
-INNER JOIN places ON places.number = joined.number AND places.within IS NOT DISTINCT FROM joined.within;
+-- One row per basket, shaped for queries/stratified.sql. Baskets share a place if they are of one group, one month and
+-- one value of `mine --within`. Otherwise two items that share a season would seem stronger on the longer side.
+SELECT baskets.*, dense_rank() OVER (ORDER BY baskets.number, baskets.month, baskets.within) AS place
+FROM $baskets AS baskets;
 
 -- name: places
 -- One row per place, with the number of its group.
 SELECT DISTINCT placed.place, placed.number FROM $placed AS placed;
 
 -- name: pairs
--- Two rows per frequent pair, as tests of evidence/1_chance.sql: with its rarer item on the left, as it is shown, and
--- under a negative number the other way round. Baskets are grouped by their size without the left item.
+-- Two rows per frequent pair with no fee, as tests of evidence/1_chance.sql: with its rarer item on the left, as it is
+-- shown, and under a negative number the other way round. Baskets are grouped by their size without the left item.
 SELECT
     0 AS rest,
     lattice.id AS whole,
@@ -69,26 +22,27 @@ SELECT
     unnest([lattice.parent, lattice.item]) AS antecedent,
     unnest([lattice.item, lattice.parent]) AS others
 FROM lattice
+ANTI JOIN $fees AS fees ON fees.item_id IN (lattice.parent, lattice.item)
 WHERE lattice.size = 2 AND lattice.listed;
+
+-- name: tables
+-- One row per test and cell that holds both items: its 2×2 table, and its group.
+SELECT t.rule_id, places.number, t.x, t.y, t.n, t.together
+FROM $in_cells AS t
+INNER JOIN $cells AS cells ON cells.cell = t.cell
+INNER JOIN $places AS places ON places.place = cells.stratum
+WHERE t.y > 0;
 
 -- name: scores
 -- One row per test and group: a score test. One odds ratio, `psi`, is pooled over all tables as Mantel and Haenszel do.
 -- `fit` is the count that it predicts in a table. `surplus` is what the group has beyond that, and its rest has less.
-WITH tables AS MATERIALIZED (
-    SELECT t.rule_id, places.number, t.x, t.y, t.n, t.together
-    FROM $tables AS t
-    INNER JOIN $cells AS cells ON cells.cell = t.cell
-    INNER JOIN $places AS places ON places.place = cells.stratum
-    WHERE t.y > 0
-),
-
-pooled AS (
+WITH pooled AS (
     SELECT
         t.rule_id,
         sum(t.together * (t.n - t.x - t.y + t.together) / t.n) AS agree,
         sum((t.x - t.together) * (t.y - t.together) / t.n) AS differ,
         least(greatest(agree / greatest(differ, 1e-12), 1e-6), 1e6) AS psi
-    FROM tables AS t
+    FROM $tables AS t
     GROUP BY t.rule_id
 ),
 
@@ -102,7 +56,7 @@ fitted AS (
         greatest(t.n - t.x - t.y + fit, 1e-12) AS d,
         1 / (1 / fit + 1 / b + 1 / c + 1 / d) AS variance,
         variance * variance * variance * (1 / fit / fit - 1 / b / b - 1 / c / c + 1 / d / d) AS skew
-    FROM tables AS t
+    FROM $tables AS t
     INNER JOIN pooled AS p ON p.rule_id = t.rule_id
 ),
 
@@ -215,14 +169,14 @@ SELECT
     together.b / nullif(round(scores.expected_b, 9), 0) AS adjusted_lift_b,
     least(xs.a, xs.b, ys.a, ys.b) > 0 AS is_comparable,
     scores.surplus,
-    CASE WHEN scores.surplus * mirrors.surplus > 0 THEN least(scores.square, mirrors.square) ELSE 0 END AS square
+    CASE WHEN scores.surplus * reversed.surplus > 0 THEN least(scores.square, reversed.square) ELSE 0 END AS square
 FROM $totals AS together
 INNER JOIN $pairs AS pairs ON pairs.rule_id = together.id
 INNER JOIN $totals AS xs ON xs.id = pairs.antecedent AND xs.number = together.number
 INNER JOIN $totals AS ys ON ys.id = pairs.others AND ys.number = together.number
 INNER JOIN $totals AS every ON every.id = 0 AND every.number = together.number
 LEFT JOIN $scores AS scores ON scores.rule_id = pairs.rule_id AND scores.number = together.number
-LEFT JOIN $scores AS mirrors ON mirrors.rule_id = -pairs.rule_id AND mirrors.number = together.number
+LEFT JOIN $scores AS reversed ON reversed.rule_id = -pairs.rule_id AND reversed.number = together.number
 WHERE together.a + together.b >= $min_count;
 
 -- name: comparisons
@@ -289,31 +243,68 @@ FROM $totals AS totals
 INNER JOIN every ON every.id = totals.id
 LEFT JOIN pairs ON pairs.id = totals.id AND pairs.number = totals.number;
 
--- name: changes
+-- name: tested
 -- One row per group and pair. The evidence is divided by the largest design effect of the pair and its items.
+-- An odds ratio can move while the figures that are shown do not, so the adjusted lifts must be apart the same way.
 WITH discounted AS (
-    SELECT c.*, c.square / greatest(1, xs.kish, ys.kish, pairs.kish) AS fair
+    SELECT
+        c.*,
+        greatest(1, xs.kish, ys.kish, pairs.kish) AS design_effect,
+        c.square / design_effect AS fair,
+        c.surplus > 0 AS is_up,
+        CASE WHEN is_up THEN c.adjusted_lift_a ELSE c.adjusted_lift_b END AS higher,
+        CASE WHEN is_up THEN c.adjusted_lift_b ELSE c.adjusted_lift_a END AS lesser
     FROM $compared AS c
     LEFT JOIN $kish AS xs ON xs.id = c.x AND xs.number = c.number
     LEFT JOIN $kish AS ys ON ys.id = c.y AND ys.number = c.number
     LEFT JOIN $kish AS pairs ON pairs.id = c.rule_id AND pairs.number = c.number
-),
-
-tested AS (
-    SELECT discounted.*, CASE WHEN discounted.is_comparable THEN $fair_p END AS p_adjusted
-    FROM discounted
+    WHERE $every OR c.square > 0
 )
 
+SELECT
+    d.*,
+    CASE WHEN d.is_comparable THEN $fair_p END AS p_adjusted,
+    d.higher >= d.lesser + 0.1 * greatest(d.lesser, 1) AS is_apart,
+    (p_adjusted <= $alpha AND is_apart) IS TRUE AS differs
+FROM discounted AS d;
+
+-- name: found
+-- One row per group and pair that differs, shaped for mirrors.sql.
+SELECT tested.rule_id AS id, tested.number, tested.is_up, tested.fair AS evidence FROM $tested AS tested
+WHERE tested.differs;
+
+-- name: other_tables
+-- The tables of the pairs that differ both ways, without the groups that stand out.
+SELECT t.* FROM $tables AS t
+SEMI JOIN $outliers AS contested ON contested.id = abs(t.rule_id)
+ANTI JOIN $outliers AS outliers ON outliers.id = abs(t.rule_id) AND outliers.number = t.number;
+
+-- name: found_again
+-- One row per group and pair that differs from those other groups too.
+WITH discounted AS (
+    SELECT t.rule_id, t.number, s.surplus, least(s.square, reversed.square) / t.design_effect AS fair
+    FROM $tested AS t
+    INNER JOIN $other_scores AS s ON s.rule_id = t.rule_id AND s.number = t.number
+    INNER JOIN $other_scores AS reversed ON reversed.rule_id = -t.rule_id AND reversed.number = t.number
+    WHERE s.surplus * reversed.surplus > 0
+)
+
+SELECT d.rule_id AS id, d.number, d.surplus > 0 AS is_up FROM discounted AS d
+WHERE $fair_p <= $alpha;
+
+-- name: changes
+-- One row per change, or with --all per group and pair.
 SELECT
     CAST(groups.value AS VARCHAR) AS "group",
     [xs.item] AS antecedent,
     [ys.item] AS consequent,
     CASE
         WHEN NOT t.is_comparable THEN 'not comparable'
-        WHEN t.p_adjusted > $alpha THEN 'none shown'
+        WHEN NOT t.differs THEN 'none shown'
+        WHEN mirrors.id IS NOT NULL THEN 'mirror'
         WHEN t.support_count_b = 0 THEN 'only here'
         WHEN t.support_count_a = 0 THEN 'only there'
-        WHEN t.surplus > 0 THEN 'stronger'
+        WHEN t.is_up THEN 'stronger'
         ELSE 'weaker'
     END AS change,
     t.p_adjusted,
@@ -324,19 +315,25 @@ SELECT
     t.lift_b,
     t.adjusted_lift_b,
     row_number() OVER (
-        ORDER BY t.is_comparable DESC, round(t.fair, 6) DESC, t.number ASC, xs.item ASC, ys.item ASC
+        ORDER BY
+            t.differs AND mirrors.id IS NULL DESC,
+            t.is_comparable DESC,
+            round(t.fair, 6) DESC,
+            t.number ASC,
+            xs.item ASC,
+            ys.item ASC
     ) AS rank
-FROM tested AS t
+FROM $tested AS t
 INNER JOIN $groups AS groups ON groups.number = t.number
 INNER JOIN item_names AS xs ON xs.item_id = t.x
 INNER JOIN item_names AS ys ON ys.item_id = t.y
-WHERE $every OR t.p_adjusted <= $alpha;
+LEFT JOIN $mirrors AS mirrors ON mirrors.id = t.rule_id AND mirrors.number = t.number
+WHERE $every OR (t.differs AND mirrors.id IS NULL);
 
 -- name: habits
--- One row: the changes that are lost when repeats are discounted.
-SELECT count(*) - (SELECT count(*) FROM $changes AS changes WHERE changes.p_adjusted <= $alpha) AS habits
-FROM $compared AS compared
-WHERE compared.is_comparable AND $square_p <= $alpha;
+-- One row: the differences that are lost when repeats are discounted.
+SELECT count(*) AS habits FROM $tested AS tested
+WHERE tested.is_apart AND tested.p_adjusted > $alpha AND $square_p <= $alpha;
 
 -- name: chosen
 -- The changes that pass the item filters.
