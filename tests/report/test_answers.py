@@ -194,7 +194,7 @@ def test_the_bundles_lead_with_their_trends_and_the_changes_follow(visit, shop, 
     expect(first).to_contain_text(f"+{extra:.0f} extra")
     bars = first.locator(".trend i").evaluate_all("bars => bars.map((bar) => bar.title.split(' ')[2])")
     assert bars == [str(sum(months[order][0] == month for order in both)) for month in ("01", "02", "03")]
-    expect(page.locator("#changes .finding").first).to_contain_text("Only in March")
+    expect(page.locator("#changed-pairs .finding").first).to_contain_text("Only in March")
     drawn = set(page.locator("#network .annotation-text").all_text_contents()) - {""}
     assert {name.replace(" ", "") for name in drawn} == {
         name.replace(" ", "") for (name,) in shop.sql("SELECT unnest(items) FROM bundles").fetchall()

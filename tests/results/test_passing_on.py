@@ -195,12 +195,13 @@ def in_group(group, pairers, others):
 
 def apart():
     baskets = [["tea", "bun"], ["jam", "egg"], ["tea", "egg"], ["jam", "bun"], ["tea", "jam"], ["bun", "egg"]]
-    return [(None, baskets[at % 6], "usual") for at in range(3000)]
+    return [(None, baskets[at % 6], None) for at in range(3000)]
 
 
 def changes_on(page):
     section = re.search('(?s)<section id="changes".*?</section>', page)[0]
-    found = re.findall(r"(?s)<h3>(.*?)</h3>.*?<strong>(\w+)</strong> in <bdi>area (.*?)</bdi>", section)
+    pairs = section.partition('id="changed-pairs"')[2]
+    found = re.findall(r"(?s)<h3>(.*?)</h3>.*?<strong>(\w+)</strong> in <bdi>area (.*?)</bdi>", pairs)
     rows = {(group, *sorted(re.findall("tea|jam|bun|egg", pair))) for pair, _, group in found}
     return rows, " ".join(section.split())
 
@@ -213,7 +214,7 @@ class NoRegulars(Customers):
 
 def test_a_group_and_its_pairs_need_five_customers(monkeypatch):
     # Few customers' habits are no change in `compare`. Let them through, so that only this rule stops them.
-    monkeypatch.setattr("basketsql.analyses.compare.Customers", NoRegulars)
+    monkeypatch.setattr("basketsql.analyses.compare.sides.Customers", NoRegulars)
     four, five = [*"abcd"], [*"efghi"]
     orders = apart() + in_group("Ann Lee", ["ann"], ["ann"]) + in_group("of four", four, four)
     orders += in_group("of five", five, five) + in_group("mixed", four, five)
@@ -232,6 +233,17 @@ def test_a_group_and_its_pairs_need_five_customers(monkeypatch):
     assert ("of five", "jam", "tea") in rows and ("mixed", "jam", "tea") not in rows
     assert f"In {len(rows)} cases" in text and f"Left out: {len(every - rows)} cases" in text
     assert "Left out: 2 groups" in text and "Ann Lee" not in page
+
+
+def test_the_changed_items_lead_and_need_five_customers(monkeypatch):
+    monkeypatch.setattr("basketsql.analyses.compare.sides.Customers", NoRegulars)
+    orders = apart() + [(f"c{at % 4}", ["tea", "caviar"], "north") for at in range(40)]
+    orders += [(f"d{at % 5}", ["tea", "haggis"], "north") for at in range(40)]
+    result = mined(orders, facts=["area"])
+    assert {"caviar", "haggis"} <= set(result.compare("area", items=True).fetchnumpy()["item"])
+    text = changes_on(page_of(result, by="area"))[1]
+    assert "caviar" not in text and text.index("haggis") < text.index("no change in a pair")
+    assert "In 40 baskets (50%). In the rest: 0 baskets." in text
 
 
 @pytest.mark.parametrize("value", ["ann@example.org", "+44 7700 900123"])

@@ -19,7 +19,7 @@ ASKED = {
     "score": ["--if spaghetti --if 'pasta sauce' --then parmesan"],
     "baskets": ["--with gin --where \"store = 'north'\" --sort value --limit 9"],
     "recommend": ["spaghetti tomatoes", "--each-item"],
-    "compare": ["--by store --all --where \"group = 'north'\""],
+    "compare": ["--by store --all --where \"group = 'north'\"", "--by store --items --all --largest 2"],
 }
 SCRATCH = "SELECT count(*) FROM duckdb_tables() WHERE database_name = 'scratch'"
 

@@ -13,17 +13,17 @@ FROM $baskets AS baskets;
 SELECT DISTINCT placed.place, placed.number FROM $placed AS placed;
 
 -- name: pairs
--- Two rows per frequent pair with no fee, as tests of evidence/1_chance.sql: with its rarer item on the left, as it is
--- shown, and under a negative number the other way round. Baskets are grouped by their size without the left item.
-SELECT
-    0 AS rest,
-    lattice.id AS whole,
-    unnest([lattice.id, -lattice.id]) AS rule_id,
-    unnest([lattice.parent, lattice.item]) AS antecedent,
-    unnest([lattice.item, lattice.parent]) AS others
+-- One row per frequent pair with no fee, as a test of evidence/1_chance.sql, with its rarer item on the left. Baskets
+-- are grouped by their size without the left item.
+SELECT 0 AS rest, lattice.id AS whole, lattice.id AS rule_id, lattice.parent AS antecedent, lattice.item AS others
 FROM lattice
 ANTI JOIN $fees AS fees ON fees.item_id IN (lattice.parent, lattice.item)
 WHERE lattice.size = 2 AND lattice.listed;
+
+-- name: needed_counts
+-- The counts of some tests' pairs and items.
+SELECT counts.* FROM $counts AS counts
+WHERE counts.id IN (SELECT unnest([tests.whole, tests.antecedent, tests.others]) FROM $tests AS tests);
 
 -- name: tables
 -- One row per test and cell that holds both items: its 2×2 table, and its group.
@@ -36,13 +36,17 @@ WHERE t.y > 0;
 -- name: scores
 -- One row per test and group: a score test. One odds ratio, `psi`, is pooled over all tables as Mantel and Haenszel do.
 -- `fit` is the count that it predicts in a table. `surplus` is what the group has beyond that, and its rest has less.
-WITH pooled AS (
+WITH tables AS MATERIALIZED (
+    SELECT t.* FROM $tables AS t
+),
+
+pooled AS (
     SELECT
         t.rule_id,
         sum(t.together * (t.n - t.x - t.y + t.together) / t.n) AS agree,
         sum((t.x - t.together) * (t.y - t.together) / t.n) AS differ,
         least(greatest(agree / greatest(differ, 1e-12), 1e-6), 1e6) AS psi
-    FROM $tables AS t
+    FROM tables AS t
     GROUP BY t.rule_id
 ),
 
@@ -56,7 +60,7 @@ fitted AS (
         greatest(t.n - t.x - t.y + fit, 1e-12) AS d,
         1 / (1 / fit + 1 / b + 1 / c + 1 / d) AS variance,
         variance * variance * variance * (1 / fit / fit - 1 / b / b - 1 / c / c + 1 / d / d) AS skew
-    FROM $tables AS t
+    FROM tables AS t
     INNER JOIN pooled AS p ON p.rule_id = t.rule_id
 ),
 
@@ -154,8 +158,8 @@ FROM every
 CROSS JOIN $groups AS groups
 LEFT JOIN own ON own.id = every.id AND own.number = groups.number;
 
--- name: compared
--- One row per group and pair that has the minimum count on both sides together. It must differ both ways round.
+-- name: one_way
+-- One row per group and pair that has the minimum count on both sides together.
 SELECT
     pairs.rule_id,
     pairs.antecedent AS x,
@@ -169,19 +173,18 @@ SELECT
     together.b / nullif(round(scores.expected_b, 9), 0) AS adjusted_lift_b,
     least(xs.a, xs.b, ys.a, ys.b) > 0 AS is_comparable,
     scores.surplus,
-    CASE WHEN scores.surplus * reversed.surplus > 0 THEN least(scores.square, reversed.square) ELSE 0 END AS square
+    scores.square
 FROM $totals AS together
 INNER JOIN $pairs AS pairs ON pairs.rule_id = together.id
 INNER JOIN $totals AS xs ON xs.id = pairs.antecedent AND xs.number = together.number
 INNER JOIN $totals AS ys ON ys.id = pairs.others AND ys.number = together.number
 INNER JOIN $totals AS every ON every.id = 0 AND every.number = together.number
 LEFT JOIN $scores AS scores ON scores.rule_id = pairs.rule_id AND scores.number = together.number
-LEFT JOIN $scores AS reversed ON reversed.rule_id = -pairs.rule_id AND reversed.number = together.number
 WHERE together.a + together.b >= $min_count;
 
 -- name: comparisons
 -- One row: how many can be made.
-SELECT count(*) AS comparisons FROM $compared AS compared
+SELECT count(*) AS comparisons FROM $one_way AS compared
 WHERE compared.is_comparable;
 
 -- name: p_adjusted
@@ -189,9 +192,22 @@ WHERE compared.is_comparable;
 SELECT least($tests * sqrt(2 / pi()) * exp(-$square / 2) / (0.661 * sqrt($square) + 0.339 * sqrt($square + 5.51)), 1);
 
 -- name: hopeful
--- The rows whose p-value is below 1. Repeats can only raise it, so only these need their customers counted.
-SELECT compared.* FROM $compared AS compared
-WHERE $square_p < 1;
+-- The rows whose p-value is below 1. The later steps can only raise it, so only these need them.
+SELECT one_way.* FROM $one_way AS one_way
+WHERE one_way.square IS NOT NULL AND $square_p < 1;
+
+-- name: reversed_pairs
+-- One row per hopeful pair, as a test the other way round, under a negative number.
+SELECT pairs.rest, pairs.whole, -pairs.rule_id AS rule_id, pairs.others AS antecedent, pairs.antecedent AS others
+FROM $pairs AS pairs
+SEMI JOIN $hopeful AS hopeful ON hopeful.rule_id = pairs.rule_id;
+
+-- name: compared
+-- The rows of `one_way`, with the weaker evidence of the two ways round. They must agree.
+SELECT
+    c.* REPLACE (CASE WHEN c.surplus * reversed.surplus > 0 THEN least(c.square, reversed.square) ELSE 0 END AS square)
+FROM $one_way AS c
+LEFT JOIN $reversed_scores AS reversed ON reversed.rule_id = -c.rule_id AND reversed.number = c.number;
 
 -- name: regulars
 -- One row per basket of a customer who has several, with a part for that customer in its group.
@@ -273,10 +289,20 @@ FROM discounted AS d;
 SELECT tested.rule_id AS id, tested.number, tested.is_up, tested.fair AS evidence FROM $tested AS tested
 WHERE tested.differs;
 
+-- name: contested
+-- Two tests per pair that is stronger in some groups and weaker in others.
+WITH tests AS (
+    SELECT pairs.* FROM $pairs AS pairs
+    UNION ALL
+    SELECT reversed.* FROM $reversed_pairs AS reversed
+)
+
+SELECT tests.* FROM tests
+SEMI JOIN $outliers AS outliers ON outliers.id = tests.whole;
+
 -- name: other_tables
--- The tables of the pairs that differ both ways, without the groups that stand out.
+-- Their tables, without the groups that stand out.
 SELECT t.* FROM $tables AS t
-SEMI JOIN $outliers AS contested ON contested.id = abs(t.rule_id)
 ANTI JOIN $outliers AS outliers ON outliers.id = abs(t.rule_id) AND outliers.number = t.number;
 
 -- name: found_again

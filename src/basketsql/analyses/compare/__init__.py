@@ -10,7 +10,7 @@ from basketsql.analyses.compare.options import CompareOptions
 from basketsql.analyses.compare.pairs import changed_pairs
 from basketsql.analyses.compare.sides import sides_of
 from basketsql.columns import EVIDENCE, RULES, Column
-from basketsql.errors import UsageError
+from basketsql.errors import InputError, UsageError
 from basketsql.queries.context import Context
 from basketsql.queries.listing import listed
 from basketsql.queries.question import Question
@@ -92,7 +92,7 @@ def _items_above(changes: Table, context: Context, options: CompareOptions) -> P
     """--sort and --where were written for the pairs, and hold for the items if those have the columns."""
     limit = ITEMS_ABOVE_PAIRS if options.limit is None else options.limit
     for sort in (options.sort, None):
-        with suppress(UsageError):
+        with suppress(InputError, UsageError):
             return page(context, partial(_listed, changes), replace(options, items=True, limit=limit, sort=sort))
     return None
 

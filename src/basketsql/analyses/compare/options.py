@@ -15,7 +15,9 @@ class CompareOptions(ListingOptions):
     a: Text = kinds.text("SQL", "One set of baskets, such as \"country = 'France'\".")
     b: Text = kinds.text("SQL", "The set to compare it with. Default: the rest.")
     items: Switch = kinds.switch("List the items that sell more or less, in place of the pairs.")
-    largest: Count = kinds.count("N", "Only the N groups of --by that have most baskets. The others are among the rest.")
+    largest: Count = kinds.count(
+        "N", "Only the N groups of --by that have most baskets. The others are among the rest."
+    )
     all: Switch = kinds.switch("List every pair or item: also those with no change shown, or that can't be compared.")
     alpha: Share = kinds.alpha()
     with_: Names = kinds.names("ITEM", "Only this item, and pairs with it.")

@@ -21,20 +21,26 @@ def changed_pairs(sides: Sides) -> Table:
     strata = Strata(Site(context), sql.make("placed"), Name("place", "baskets"), not run.ignores_size)
     pairs = sql.make("places", "pairs")
     counts = strata.counts(strata.itemsets(pairs))
-    in_cells, cells = strata.tables(pairs, counts)
-    sql.let(in_cells=in_cells, cells=cells, counts=counts, parts=strata.parts)
-    sql.make("tables", "scores", "totals", "compared")
+    sql.let(counts=counts, parts=strata.parts)
+
+    def scores(tests: Table, counts: Table | None = None, tables: str = "tables") -> Table:
+        in_cells, cells = strata.tables(tests, counts or sql.make("needed_counts", tests=tests))
+        return context.make(sql.query("scores", tables=sql.query(tables, in_cells=in_cells, cells=cells)))
+
+    sql.let(scores=scores(pairs, counts))
+    sql.make("totals", "one_way")
     (tests,) = sql.row("comparisons")
     for name in ("square", "fair"):
         sql.let(**{f"{name}_p": expression(f"{sql.path}:p_adjusted", square=Name(name), tests=tests)})
 
-    regulars = sql.make("regulars")
-    hopeful = context.make(count.ancestors(sql.query("hopeful"), "rule_id", "y"))
+    sql.let(reversed_scores=scores(sql.make("hopeful", "reversed_pairs")))
+    regulars = sql.make("compared", "regulars")
+    hopeful = context.make(count.ancestors(sql.table("hopeful"), "rule_id", "y"))
     sql.make("kish", by_customer=count.totals(context.make, count.in_parts(regulars, Name("part")), hopeful, 2))
 
     mirrors = sides.file("mirrors", found=sql.make("tested", "found"))
     sql.let(outliers=mirrors.make("outliers"))
-    sql.let(other_scores=context.make(sql.query("scores", tables=sql.make("other_tables")), "other_scores"))
+    sql.let(other_scores=scores(sql.make("contested"), tables="other_tables"))
     changes = sql.make("changes", mirrors=mirrors.make("mirrors", found_again=sql.query("found_again")))
     _remark(sides, sql, tests)
     return changes

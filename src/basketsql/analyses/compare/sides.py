@@ -71,7 +71,7 @@ def sides_of(context: Context, options: CompareOptions) -> Sides:
         raise InputError("--by gives every basket the same value, so there is nothing to compare.")
     baskets = sql.make("placed")
     context.note(
-        "a is each group, and b the rest. What stands out in one group is not listed again as the opposite in the others."
+        "a is each group, and b the rest. What stands out in one is not listed again as the opposite in the others."
         if options.by
         else "a is here, and b there."
     )
