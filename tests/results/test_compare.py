@@ -389,8 +389,6 @@ def test_journeys_december(data):
     result = basketsql.mine(bought.df(), basket="basket_id", item="item", max_size=1, no_shortlist=True)
     rows = result.compare(a="month(date) = 12", items=True, limit=5).select("item, change, support_count_a").fetchall()
     for item in ("EGG NOG/BOILED CUSTARD", "WRAP"):
-        (baskets,) = (
-            bought.filter(f"item = '{item}' AND month(date) = 12").aggregate("count(DISTINCT basket_id)").fetchone()
-        )
+        baskets = len(bought.filter(f"item = '{item}' AND month(date) = 12").select("basket_id").distinct())
         assert (item, "more", baskets) in rows
     assert split_by_chance(result, "customer", "basket") <= 1

@@ -34,7 +34,7 @@ SELECT max(groups.baskets) AS baskets FROM $groups AS groups;
 WITH largest AS (
     SELECT groups.value FROM $groups AS groups
     ORDER BY groups.baskets DESC, groups.number ASC
-    LIMIT $most
+    LIMIT $limit
 )
 
 SELECT valued.basket, largest.value FROM $valued AS valued

@@ -10,7 +10,7 @@ from basketsql.analyses.compare.options import CompareOptions
 from basketsql.analyses.compare.pairs import changed_pairs
 from basketsql.analyses.compare.sides import sides_of
 from basketsql.columns import EVIDENCE, RULES, Column
-from basketsql.errors import InputError, UsageError
+from basketsql.errors import UsageError
 from basketsql.queries.context import Context
 from basketsql.queries.listing import listed
 from basketsql.queries.question import Question
@@ -76,25 +76,26 @@ def screen(context: Context, options: CompareOptions) -> Iterator[Block]:
         return
     context.note_scope("rule", context.filters(options).with_)
     sides = sides_of(context, options)
-    changes = changed_items(replace(sides, options=replace(options, all=False)))
+    items_found = changed_items(replace(sides, options=replace(options, all=False)))
     pairs = page(context, partial(_listed, changed_pairs(sides)), options)
+    only_of_pairs = [*(pairs.values.keys() - context.types(items_found).keys()), "rank"]
     yield "Items that sell more or less"
-    if above := _items_above(changes, context, options):
-        yield from above.blocks("change", above.columns(hidden), "--items lists them alone")
-    else:
+    if context.condition(options.where, only_of_pairs).columns:
         yield "Not shown, since --where names a column that only pairs have."
+    else:
+        items = _items_above(items_found, context, options)
+        yield from items.blocks("change", items.columns(hidden), "--items lists them alone")
     yield ""
     yield "Pairs that go together differently"
     yield from pairs.blocks("pair" if options.all else "change", pairs.columns(hidden))
 
 
-def _items_above(changes: Table, context: Context, options: CompareOptions) -> Page | None:
-    """--sort and --where were written for the pairs, and hold for the items if those have the columns."""
-    limit = ITEMS_ABOVE_PAIRS if options.limit is None else options.limit
-    for sort in (options.sort, None):
-        with suppress(InputError, UsageError):
-            return page(context, partial(_listed, changes), replace(options, items=True, limit=limit, sort=sort))
-    return None
+def _items_above(changes: Table, context: Context, options: CompareOptions) -> Page:
+    """--sort was written for the pairs, and holds for the items if those have its columns."""
+    options = replace(options, items=True, limit=ITEMS_ABOVE_PAIRS if options.limit is None else options.limit)
+    with suppress(UsageError):
+        return page(context, partial(_listed, changes), options)
+    return page(context, partial(_listed, changes), replace(options, sort=None))
 
 
 QUESTION = Question(

@@ -60,7 +60,7 @@ def sides_of(context: Context, options: CompareOptions) -> Sides:
     )
     sql.let(valued=grouped_by(context, options.by) if options.by else _two_sets(context, sql, options))
     if options.largest:
-        sql.let(valued=sql.make("in_largest", most=options.largest))
+        sql.let(valued=sql.make("in_largest", limit=options.largest))
     groups = sql.make("groups")
     if groups.rows > MOST_GROUPS:
         raise UsageError(
