@@ -78,9 +78,9 @@ def screen(context: Context, options: CompareOptions) -> Iterator[Block]:
     sides = sides_of(context, options)
     items_found = changed_items(replace(sides, options=replace(options, all=False)))
     pairs = page(context, partial(_listed, changed_pairs(sides)), options)
-    only_of_pairs = [*(pairs.values.keys() - context.types(items_found).keys()), "rank"]
+    named = set(context.condition(options.where, list(pairs.values)).columns)
     yield "Items that sell more or less"
-    if context.condition(options.where, only_of_pairs).columns:
+    if "rank" in named or named - context.types(items_found).keys():
         yield "Not shown, since --where names a column that only pairs have."
     else:
         items = _items_above(items_found, context, options)
