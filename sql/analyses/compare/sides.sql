@@ -32,8 +32,8 @@ SELECT max(groups.baskets) AS baskets FROM $groups AS groups;
 -- name: in_largest
 -- One row per basket. Those outside the largest groups are in none.
 WITH largest AS (
-    SELECT groups.value FROM $groups AS groups
-    ORDER BY groups.baskets DESC, groups.number ASC
+    SELECT sizes.value FROM $groups AS sizes
+    ORDER BY sizes.baskets DESC, sizes.number ASC
     LIMIT $limit
 )
 
