@@ -1,85 +1,43 @@
 -- Tests whether a pair's odds ratio differs between a group of baskets and the rest. Lift moves with the size of
 -- baskets and with how common the items are; the odds ratio among baskets of one size does not.
--- Groups are numbered from 1, and 0 holds the baskets that are only ever among the rest.
 -- noqa: disable=AL03,AM04,RF02,RF03
 
--- name: sets
--- One row per basket, with whether it is in a and in b.
-SELECT a.basket, a.value AS in_a, b.value <> $is_rest AS in_b
-FROM $a AS a
-INNER JOIN $b AS b ON b.basket = a.basket;
-
--- name: set_sizes
--- One row: the baskets in a, in b, and in both.
-SELECT countif(sets.in_a) AS here, countif(sets.in_b) AS there, countif(sets.in_a AND sets.in_b) AS twice
-FROM $sets AS sets;
-
--- name: in_either
--- One row per basket to compare. Those of b are in no group.
-SELECT sets.basket, CASE WHEN sets.in_a THEN 'a' END AS value FROM $sets AS sets
-WHERE sets.in_a OR sets.in_b;
-
--- name: groups
--- One row per group.
-SELECT row_number() OVER (ORDER BY valued.value) AS number, valued.value, count(*) AS baskets
-FROM $valued AS valued
-WHERE valued.value IS NOT NULL
-GROUP BY valued.value;
-
--- name: largest_group
--- One row: its baskets.
-SELECT max(groups.baskets) AS baskets FROM $groups AS groups;
-
 -- name: placed
--- One row per basket to compare, shaped for queries/stratified.sql. Baskets share a place if they are of one group and
--- one value of `mine --within`.
-WITH joined AS (
-    SELECT
-        basket_items.key_1,
-        basket_items.items,
-        $customer AS customer,
-        $within AS within,
-        coalesce(groups.number, 0) AS number
-    FROM basket_items
-    INNER JOIN $valued AS valued ON valued.basket = $basket
-    LEFT JOIN $groups AS groups ON groups.value = valued.value
-),
-
-places AS (
-    SELECT joined.number, joined.within, row_number() OVER (ORDER BY joined.number, joined.within) AS place
-    FROM joined
-    GROUP BY joined.number, joined.within
-)
-
-SELECT joined.key_1, joined.items, joined.customer, joined.number, places.place
-FROM joined
-INNER JOIN places ON places.number = joined.number AND places.within IS NOT DISTINCT FROM joined.within;
+-- One row per basket, shaped for queries/stratified.sql. Baskets share a place if they are of one group, one month and
+-- one value of `mine --within`. Otherwise two items that share a season would seem stronger on the longer side.
+SELECT baskets.*, dense_rank() OVER (ORDER BY baskets.number, baskets.month, baskets.within) AS place
+FROM $baskets AS baskets;
 
 -- name: places
 -- One row per place, with the number of its group.
 SELECT DISTINCT placed.place, placed.number FROM $placed AS placed;
 
 -- name: pairs
--- Two rows per frequent pair, as tests of evidence/1_chance.sql: with its rarer item on the left, as it is shown, and
--- under a negative number the other way round. Baskets are grouped by their size without the left item.
-SELECT
-    0 AS rest,
-    lattice.id AS whole,
-    unnest([lattice.id, -lattice.id]) AS rule_id,
-    unnest([lattice.parent, lattice.item]) AS antecedent,
-    unnest([lattice.item, lattice.parent]) AS others
+-- One row per frequent pair with no fee, as a test of evidence/1_chance.sql, with its rarer item on the left. Baskets
+-- are grouped by their size without the left item.
+SELECT 0 AS rest, lattice.id AS whole, lattice.id AS rule_id, lattice.parent AS antecedent, lattice.item AS others
 FROM lattice
+ANTI JOIN $fees AS fees ON fees.item_id IN (lattice.parent, lattice.item)
 WHERE lattice.size = 2 AND lattice.listed;
+
+-- name: needed_counts
+-- The counts of some tests' pairs and items.
+SELECT counts.* FROM $counts AS counts
+WHERE counts.id IN (SELECT unnest([tests.whole, tests.antecedent, tests.others]) FROM $tests AS tests);
+
+-- name: tables
+-- One row per test and cell that holds both items: its 2×2 table, and its group.
+SELECT t.rule_id, places.number, t.x, t.y, t.n, t.together
+FROM $in_cells AS t
+INNER JOIN $cells AS cells ON cells.cell = t.cell
+INNER JOIN $places AS places ON places.place = cells.stratum
+WHERE t.y > 0;
 
 -- name: scores
 -- One row per test and group: a score test. One odds ratio, `psi`, is pooled over all tables as Mantel and Haenszel do.
 -- `fit` is the count that it predicts in a table. `surplus` is what the group has beyond that, and its rest has less.
 WITH tables AS MATERIALIZED (
-    SELECT t.rule_id, places.number, t.x, t.y, t.n, t.together
-    FROM $tables AS t
-    INNER JOIN $cells AS cells ON cells.cell = t.cell
-    INNER JOIN $places AS places ON places.place = cells.stratum
-    WHERE t.y > 0
+    SELECT t.* FROM $tables AS t
 ),
 
 pooled AS (
@@ -200,8 +158,8 @@ FROM every
 CROSS JOIN $groups AS groups
 LEFT JOIN own ON own.id = every.id AND own.number = groups.number;
 
--- name: compared
--- One row per group and pair that has the minimum count on both sides together. It must differ both ways round.
+-- name: one_way
+-- One row per group and pair that has the minimum count on both sides together.
 SELECT
     pairs.rule_id,
     pairs.antecedent AS x,
@@ -215,19 +173,18 @@ SELECT
     together.b / nullif(round(scores.expected_b, 9), 0) AS adjusted_lift_b,
     least(xs.a, xs.b, ys.a, ys.b) > 0 AS is_comparable,
     scores.surplus,
-    CASE WHEN scores.surplus * mirrors.surplus > 0 THEN least(scores.square, mirrors.square) ELSE 0 END AS square
+    scores.square
 FROM $totals AS together
 INNER JOIN $pairs AS pairs ON pairs.rule_id = together.id
 INNER JOIN $totals AS xs ON xs.id = pairs.antecedent AND xs.number = together.number
 INNER JOIN $totals AS ys ON ys.id = pairs.others AND ys.number = together.number
 INNER JOIN $totals AS every ON every.id = 0 AND every.number = together.number
 LEFT JOIN $scores AS scores ON scores.rule_id = pairs.rule_id AND scores.number = together.number
-LEFT JOIN $scores AS mirrors ON mirrors.rule_id = -pairs.rule_id AND mirrors.number = together.number
 WHERE together.a + together.b >= $min_count;
 
 -- name: comparisons
 -- One row: how many can be made.
-SELECT count(*) AS comparisons FROM $compared AS compared
+SELECT count(*) AS comparisons FROM $one_way AS compared
 WHERE compared.is_comparable;
 
 -- name: p_adjusted
@@ -235,9 +192,22 @@ WHERE compared.is_comparable;
 SELECT least($tests * sqrt(2 / pi()) * exp(-$square / 2) / (0.661 * sqrt($square) + 0.339 * sqrt($square + 5.51)), 1);
 
 -- name: hopeful
--- The rows whose p-value is below 1. Repeats can only raise it, so only these need their customers counted.
-SELECT compared.* FROM $compared AS compared
-WHERE $square_p < 1;
+-- The rows whose p-value is below 1. The later steps can only raise it, so only these need them.
+SELECT one_way.* FROM $one_way AS one_way
+WHERE one_way.square IS NOT NULL AND $square_p < 1;
+
+-- name: reversed_pairs
+-- One row per hopeful pair, as a test the other way round, under a negative number.
+SELECT pairs.rest, pairs.whole, -pairs.rule_id AS rule_id, pairs.others AS antecedent, pairs.antecedent AS others
+FROM $pairs AS pairs
+SEMI JOIN $hopeful AS hopeful ON hopeful.rule_id = pairs.rule_id;
+
+-- name: compared
+-- The rows of `one_way`, with the weaker evidence of the two ways round. They must agree.
+SELECT
+    c.* REPLACE (CASE WHEN c.surplus * reversed.surplus > 0 THEN least(c.square, reversed.square) ELSE 0 END AS square)
+FROM $one_way AS c
+LEFT JOIN $reversed_scores AS reversed ON reversed.rule_id = -c.rule_id AND reversed.number = c.number;
 
 -- name: regulars
 -- One row per basket of a customer who has several, with a part for that customer in its group.
@@ -289,31 +259,78 @@ FROM $totals AS totals
 INNER JOIN every ON every.id = totals.id
 LEFT JOIN pairs ON pairs.id = totals.id AND pairs.number = totals.number;
 
--- name: changes
+-- name: tested
 -- One row per group and pair. The evidence is divided by the largest design effect of the pair and its items.
+-- An odds ratio can move while the figures that are shown do not, so the adjusted lifts must be apart the same way.
 WITH discounted AS (
-    SELECT c.*, c.square / greatest(1, xs.kish, ys.kish, pairs.kish) AS fair
+    SELECT
+        c.*,
+        greatest(1, xs.kish, ys.kish, pairs.kish) AS design_effect,
+        c.square / design_effect AS fair,
+        c.surplus > 0 AS is_up,
+        CASE WHEN is_up THEN c.adjusted_lift_a ELSE c.adjusted_lift_b END AS higher,
+        CASE WHEN is_up THEN c.adjusted_lift_b ELSE c.adjusted_lift_a END AS lesser
     FROM $compared AS c
     LEFT JOIN $kish AS xs ON xs.id = c.x AND xs.number = c.number
     LEFT JOIN $kish AS ys ON ys.id = c.y AND ys.number = c.number
     LEFT JOIN $kish AS pairs ON pairs.id = c.rule_id AND pairs.number = c.number
-),
-
-tested AS (
-    SELECT discounted.*, CASE WHEN discounted.is_comparable THEN $fair_p END AS p_adjusted
-    FROM discounted
+    WHERE $every OR c.square > 0
 )
 
+SELECT
+    d.*,
+    CASE WHEN d.is_comparable THEN $fair_p END AS p_adjusted,
+    d.higher >= d.lesser + 0.1 * greatest(d.lesser, 1) AS is_apart,
+    (p_adjusted <= $alpha AND is_apart) IS TRUE AS differs
+FROM discounted AS d;
+
+-- name: found
+-- One row per group and pair that differs, shaped for mirrors.sql.
+SELECT tested.rule_id AS id, tested.number, tested.is_up, tested.fair AS evidence FROM $tested AS tested
+WHERE tested.differs;
+
+-- name: contested
+-- Two tests per pair that is stronger in some groups and weaker in others.
+WITH tests AS (
+    SELECT pairs.* FROM $pairs AS pairs
+    UNION ALL
+    SELECT reversed.* FROM $reversed_pairs AS reversed
+)
+
+SELECT tests.* FROM tests
+SEMI JOIN $outliers AS outliers ON outliers.id = tests.whole;
+
+-- name: other_tables
+-- Their tables, without the groups that stand out.
+SELECT t.* FROM $tables AS t
+ANTI JOIN $outliers AS outliers ON outliers.id = abs(t.rule_id) AND outliers.number = t.number;
+
+-- name: found_again
+-- One row per group and pair that differs from those other groups too.
+WITH discounted AS (
+    SELECT t.rule_id, t.number, s.surplus, least(s.square, reversed.square) / t.design_effect AS fair
+    FROM $tested AS t
+    INNER JOIN $other_scores AS s ON s.rule_id = t.rule_id AND s.number = t.number
+    INNER JOIN $other_scores AS reversed ON reversed.rule_id = -t.rule_id AND reversed.number = t.number
+    WHERE s.surplus * reversed.surplus > 0
+)
+
+SELECT d.rule_id AS id, d.number, d.surplus > 0 AS is_up FROM discounted AS d
+WHERE $fair_p <= $alpha;
+
+-- name: changes
+-- One row per change, or with --all per group and pair.
 SELECT
     CAST(groups.value AS VARCHAR) AS "group",
     [xs.item] AS antecedent,
     [ys.item] AS consequent,
     CASE
         WHEN NOT t.is_comparable THEN 'not comparable'
-        WHEN t.p_adjusted > $alpha THEN 'none shown'
+        WHEN NOT t.differs THEN 'none shown'
+        WHEN mirrors.id IS NOT NULL THEN 'mirror'
         WHEN t.support_count_b = 0 THEN 'only here'
         WHEN t.support_count_a = 0 THEN 'only there'
-        WHEN t.surplus > 0 THEN 'stronger'
+        WHEN t.is_up THEN 'stronger'
         ELSE 'weaker'
     END AS change,
     t.p_adjusted,
@@ -324,19 +341,25 @@ SELECT
     t.lift_b,
     t.adjusted_lift_b,
     row_number() OVER (
-        ORDER BY t.is_comparable DESC, round(t.fair, 6) DESC, t.number ASC, xs.item ASC, ys.item ASC
+        ORDER BY
+            t.differs AND mirrors.id IS NULL DESC,
+            t.is_comparable DESC,
+            round(t.fair, 6) DESC,
+            t.number ASC,
+            xs.item ASC,
+            ys.item ASC
     ) AS rank
-FROM tested AS t
+FROM $tested AS t
 INNER JOIN $groups AS groups ON groups.number = t.number
 INNER JOIN item_names AS xs ON xs.item_id = t.x
 INNER JOIN item_names AS ys ON ys.item_id = t.y
-WHERE $every OR t.p_adjusted <= $alpha;
+LEFT JOIN $mirrors AS mirrors ON mirrors.id = t.rule_id AND mirrors.number = t.number
+WHERE $every OR (t.differs AND mirrors.id IS NULL);
 
 -- name: habits
--- One row: the changes that are lost when repeats are discounted.
-SELECT count(*) - (SELECT count(*) FROM $changes AS changes WHERE changes.p_adjusted <= $alpha) AS habits
-FROM $compared AS compared
-WHERE compared.is_comparable AND $square_p <= $alpha;
+-- One row: the differences that are lost when repeats are discounted.
+SELECT count(*) AS habits FROM $tested AS tested
+WHERE tested.is_apart AND tested.p_adjusted > $alpha AND $square_p <= $alpha;
 
 -- name: chosen
 -- The changes that pass the item filters.
