@@ -112,8 +112,13 @@ EVIDENCE = {
 RULE_ID = {"rule_id": Column("The rule's number in this file, by which the views of rules join.", smallest_first=True)}
 BUNDLES = {
     "bundle": Column("The bundle's number, by the extra baskets of its best rule.", smallest_first=True),
-    "items": Column("The items' names, sorted.", smallest_first=True, codes="codes", is_set=True),
-    "rules": Column("The number of shortlisted rules among its items."),
+    "items": Column("The names of the set to sell, sorted.", smallest_first=True, codes="codes", is_set=True),
+    "rules": Column("The number of shortlisted rules among the items of its group."),
+    "support_count": Column("The number of baskets that hold the whole set.", "whole", heading="baskets"),
+    "value": Column("The sum of --value over the lines of the set's items, in the baskets that hold it all.", "ratio"),
+    "customers": Column("The customers behind the set's baskets, a basket with none as one; null if none are known."),
+    "anonymous_baskets": Column("Those of the set's baskets that have no known customer.", "whole"),
+    "related": Column("The rest of its group, sorted.", smallest_first=True, codes="related_codes", is_set=True),
 }
 ITEMSETS = {
     "items": Column("The items' names, sorted.", smallest_first=True, codes="codes", is_set=True),

@@ -15,6 +15,7 @@ from basketsql.queries.context import Context
 from basketsql.queries.question import PassedOn, Question
 from basketsql.queries.screen import MORE, Block, page
 from basketsql.sqltext import Name, Query, Table
+from basketsql.store.migrate import how_to_refresh
 from basketsql.thresholds import Number
 from basketsql.words import counted
 
@@ -65,6 +66,7 @@ def rows_and_verdicts(context: Context, options: RuleOptions) -> tuple[Query, Ve
     context.note_scope("rule", context.filters(options).required)
     context.note(context.run.why_no_rules)
     if options.shortlist:
+        context.note(how_to_refresh(context.run, context.store.file))
         listing, verdicts = shortlisted(listing, options.alpha, bool(options.sort))
     return listing.statement(options.limit), verdicts
 

@@ -56,7 +56,7 @@ def mine(sources: tuple[str, ...], output: str | None, format: str | None, quiet
         with Context(result.store) as context:
             if has_bundles:
                 print_blocks(
-                    bundles.screen(context, bundles.BundleOptions(limit=TOP), "`basketsql bundles` lists them all", 4)
+                    bundles.screen(context, bundles.BundleOptions(limit=TOP), "`basketsql bundles` lists them all")
                 )
             elif run.rules:
                 say(NOTHING_STANDS if run.is_tested else "These are the top rules by lift, untested against chance.")
@@ -90,8 +90,4 @@ def _next_steps(run: basketsql.Run, result: str, has_bundles: bool) -> list[str]
         return [f"No rules. {run.advice}"]
     if not has_bundles:
         return [f"For what the tests say of them: basketsql rules {result} --shortlist"]
-    among = f" in baskets of that {run.alike}" if run.alike else ""
-    return [
-        f"Against what chance would give{among}, adjusted_lift is the ratio and extra the surplus.",
-        f"Next: basketsql bundles {result}, or every rule that stands up: basketsql rules {result} --shortlist",
-    ]
+    return [f"Next: basketsql bundles {result}, or every rule that stands up: basketsql rules {result} --shortlist"]

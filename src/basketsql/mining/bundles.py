@@ -1,18 +1,79 @@
-"""Gathers the shortlist's rules into bundles: see sql/evidence/5_bundles.sql."""
+"""Gathers the shortlist's rules into groups, and finds the set to sell in each: see sql/evidence/5_bundles.sql."""
 
 from collections.abc import Callable
 
+from basketsql import count
 from basketsql.engines.site import Site
 from basketsql.engines.sqlfile import SqlFile
-from basketsql.sqltext import Query, Table
+from basketsql.engines.steps import Local
+from basketsql.queries.customers import Customers
+from basketsql.queries.stratified import Itemsets
+from basketsql.sqltext import Query, Relation, Table, phrase, query, select, union_all
+from basketsql.store.schema import LEAST_CUSTOMERS, Run
+
+MOST_ITEMS = 4
+"""A set grows no further than this."""
 
 Keep = Callable[[str, Query], object]
 """Makes a table of the result."""
 
 
-def keep_with_bundles(site: Site, judged: Table, ranked: Table, keep: Keep) -> None:
+def keep_with_bundles(customers: Customers, run: Run, judged: Table, ranked: Table, keep: Keep) -> None:
     """Makes the tables `bundle_ids` and `evidence`."""
-    sql = SqlFile(site.local, "evidence/5_bundles", judged=judged, ranked=ranked)
-    sql.make("bundled")
-    keep("bundle_ids", sql.query("bundle_ids"))
+    sql = grouped(customers.site.local, run, judged, ranked)
+    keep("bundle_ids", counted_bundles(sql, customers, run, sql.query("no_clashes")))
     keep("evidence", sql.query("evidence"))
+
+
+def grouped(local: Local, run: Run, judged: Table, ranked: Table) -> SqlFile:
+    """The file, with the groups of the `ranked` rules made."""
+    sql = SqlFile(local, "evidence/5_bundles", judged=judged, ranked=ranked, rule_keys=query("views/rule_keys"))
+    sql.let(most_items=MOST_ITEMS, min_count=run.min_count, least_customers=LEAST_CUSTOMERS)
+    sql.make("bundled", "grouped", "members", "seeds")
+    return sql
+
+
+def uncounted_bundles(sql: SqlFile) -> Query:
+    """Where there are no baskets to count, each set is its best rule's items."""
+    counted = sql.query("with_rules_customers", sets=sql.table("seeds"))
+    return sql.query("bundle_ids", counted=counted, earned=sql.query("no_values"))
+
+
+def counted_bundles(sql: SqlFile, customers: Customers, run: Run, clashes: Relation) -> Query:
+    """`clashes` are the pairs of items, `one` and `other`, that may not share a set."""
+    site, baskets, stages = customers.site, customers.baskets, [sql.table("seeds")]
+    if not stages[0].rows:
+        return uncounted_bundles(sql)
+    while (candidates := sql.make("candidates", sets=stages[-1], clashes=clashes)).rows:
+        prefixes, itemsets = _to_count(site.local, candidates)
+        stages.append(sql.make("grown", prefixes=prefixes, counts=_counts(site, baskets, itemsets)))
+    sets = union_all(stages)
+
+    counted, earned = sql.query("with_rules_customers", sets=sets), sql.query("no_values")
+    if run.customer_column:
+        prefixes, itemsets = _to_count(site.local, sets)
+        repeats, strangers = customers.repeats(itemsets.table, itemsets), customers.strangers(itemsets)
+        counted = sql.query("with_customers", sets=sets, prefixes=prefixes, repeats=repeats, strangers=strangers)
+    if site.steps is site.local and "line_values" in site.local.types(baskets):
+        earned = count.of_lists(site.local.make, count.with_values(baskets), sets, _longest(site.local, sets))
+    return sql.query("bundle_ids", counted=counted, earned=earned)
+
+
+def _to_count(local: Local, sets: Relation) -> tuple[Table, Itemsets]:
+    """The `id` of each list of `items`; and the same without the lists, which need not go to the site."""
+    prefixes = local.make(query("count/inputs:prefixes", lists=sets))
+    itemsets = local.make(select(prefixes, ["id", "parent", "item", "size"]), "sets")
+    return prefixes, Itemsets(itemsets, _longest(local, sets))
+
+
+def _longest(local: Local, sets: Relation) -> int:
+    return local.row(select(sets, [phrase("max(len(items))")]))[0]
+
+
+def _counts(site: Site, baskets: Relation, itemsets: Itemsets) -> Table:
+    with site.steps.leaving() as kept:
+        held = count.in_parts(baskets)
+        counts = site.bring(count.totals(site.steps.make, held, site.send(itemsets.table), itemsets.depth))
+        kept.append(counts)
+        site.end_level()
+    return counts

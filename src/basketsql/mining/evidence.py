@@ -40,7 +40,7 @@ def weigh(strata: Strata, run: Run, measures: Measures, subsets: Relation, keep:
         judged, notes = sql.make("judged", weighed=undiscounted(rules, tested)), []
 
     best = shortlisted(measures, verdicts(rules, judged, run, LOG_ALPHA))
-    keep_with_bundles(site, judged, sql.make("ranked", rules=best, evidence=judged), keep)
+    keep_with_bundles(customers, run, judged, sql.make("ranked", rules=best, evidence=judged), keep)
     return notes
 
 

@@ -44,22 +44,25 @@ def evidence_views(measures: Measures, has_values: bool) -> dict[str, View]:
     shown = [*RULES, "lift_low", *FINDINGS, "rank", *RULE_ID]
     listed = select(RULE_KEYS, where=phrase("rule_id IN (SELECT rule_id FROM evidence WHERE rank IS NOT NULL)"))
     shortlist = select(measures.of(listed, shown), shown, order=Name("rank"))
-    of_best = [
-        "extra_baskets",
-        *(VALUE if has_values else ()),
-        *SIDES,
-        "support_count",
-        "confidence",
-        "adjusted_lift",
-        *RULE_ID,
-    ]
-    best = measures.of(select(RULE_KEYS, where=phrase("rule_id IN (SELECT rule_id FROM bundle_ids)")), of_best)
-    bundles = query("views/bundles", rules=best, columns=commas(Name(column, "best") for column in of_best))
-    about = _meanings(declared.BUNDLES) | {column: f"Of its best rule. {meanings[column]}" for column in of_best}
     return {
         **_unnested("shortlist", View(shortlist, "One row per rule that stands up.", {c: meanings[c] for c in shown})),
-        **_unnested("bundles", View(bundles, "One row per group of items that sell together.", about)),
+        **_unnested("bundles", bundle_view(measures, Table("bundle_ids"), has_values)),
     }
+
+
+def bundle_view(measures: Measures, bundle_ids: Table, has_values: bool) -> View:
+    own = _meanings(declared.BUNDLES)
+    shown = ["bundle", "items", "rules", "extra_baskets", *(VALUE if has_values else ()), *SIDES, "support_count"]
+    shown += ["confidence", "adjusted_lift", *RULE_ID, "customers", "anonymous_baskets", "related"]
+    keys = select(RULE_KEYS, where=phrase("rule_id IN (SELECT rule_id FROM $ids)", ids=bundle_ids))
+    rows = query(
+        "views/bundles",
+        rules=measures.of(keys, [column for column in shown if column not in own]),
+        bundle_ids=bundle_ids,
+        columns=commas(Name(column, "bundle_ids" if column in own else "best") for column in shown),
+    )
+    about = {column: own.get(column) or f"Of its best rule. {COLUMNS[column].meaning}" for column in shown}
+    return View(rows, "One row per set of items to sell together.", about)
 
 
 def _unnested(name: str, view: View) -> dict[str, View]:
