@@ -165,6 +165,18 @@ def test_the_evidence_is_counted_where_the_baskets_are(mine, long):
     assert rule == [(pytest.approx(oracle.sized_test(baskets, ["x"], "x", "y", stores)[1]), len(customers))]
 
 
+def test_a_bundle_is_counted_where_the_baskets_are(mine, long):
+    kits = {0: "xyz", 5: "xyz", 10: "xy"}
+    baskets = [{*basket, *kits.get(at % 15, "")} for at, basket in enumerate(oracle.random_baskets(1, 400, 4))]
+    lines = long(baskets)
+    lines["customer_id"] = [at // 10 if at % 4 else None for at in lines["basket"]]
+    bundles = mine(lines, min_count=20, max_size=2).bundles(with_="x")
+    whole = [at for at, basket in enumerate(baskets) if "z" in basket]
+    known, anonymous = len({at // 10 for at in whole if at % 4}), sum(at % 4 == 0 for at in whole)
+    figures = bundles.select("items, support_count, customers, anonymous_baskets").fetchall()
+    assert figures == [([*"xyz"], len(whole), known + anonymous, anonymous)]
+
+
 def test_a_rare_item_is_named_only_with_five_customers(mine):
     orders = [(f"c{at}", "tea") for at in range(40)] + [("guest", "tea")] * 80
     orders += [("ann", "engraving")] * 6 + [(f"c{at % 4}", "of four") for at in range(8)]

@@ -188,14 +188,17 @@ def test_the_bundles_lead_with_their_trends_and_the_changes_follow(visit, shop, 
     ).fetchall()[0]
     customers = len({months[order][1] for order in both})
     expect(first).to_contain_text(
-        f"{len(both)} against {expected:.0f} expected in baskets of this size, from {customers} customers."
+        f"{len(both)} against {expected:.0f} expected in baskets of this size, season and store, from {customers} customers."
     )
+    whole = both & orders["parmesan"]
+    buyers = len({months[order][1] for order in whole})
+    expect(first).to_contain_text(f"{len(whole)} baskets held all 3, from {buyers} customers.")
     expect(first).to_contain_text(f"earned {value:,.0f}.")
     expect(first).to_contain_text(f"+{extra:.0f} extra")
     bars = first.locator(".trend i").evaluate_all("bars => bars.map((bar) => bar.title.split(' ')[2])")
-    assert bars == [str(sum(months[order][0] == month for order in both)) for month in ("01", "02", "03")]
+    assert bars == [str(sum(months[order][0] == month for order in whole)) for month in ("01", "02", "03")]
     expect(page.locator("#changes .finding").first).to_contain_text("Only in March")
     drawn = set(page.locator("#network .annotation-text").all_text_contents()) - {""}
     assert {name.replace(" ", "") for name in drawn} == {
-        name.replace(" ", "") for (name,) in shop.sql("SELECT unnest(items) FROM bundles").fetchall()
+        name.replace(" ", "") for (name,) in shop.sql("SELECT unnest(items || related) FROM bundles").fetchall()
     }

@@ -188,7 +188,7 @@ def test_a_fee_is_pointed_out(fixtures):
 
 def test_the_first_screen_is_the_bundles_or_says_that_nothing_stands(run, fixtures):
     done = run("mine", fixtures / "shop.csv", "--item", "product")
-    assert "parmesan, pasta sauce, spaghetti" in done.stdout.splitlines()[2]
+    assert "parmesan, pasta sauce*, spaghetti*" in done.stdout.splitlines()[2]
     assert "basketsql bundles shop.rules.duckdb" in done.stderr
     done = run("mine", fixtures / "market.csv")
     assert "No rule stands up" in done.stderr

@@ -73,6 +73,11 @@ def _stored(context: Context) -> Relation:
     return query(f"{_FILE}:whole_groups") if has_earlier_findings(context.run) else Table("bundles")
 
 
+def stored_sets(context: Context) -> Relation:
+    """The stored bundles, where `items` is a set that the figures are true of even in an earlier format."""
+    return context.file(_FILE).query("groups_as_sets") if has_earlier_findings(context.run) else Table("bundles")
+
+
 def _are_groups(context: Context, options: BundleOptions) -> bool:
     return has_earlier_findings(context.run) and not options.forms_anew
 
@@ -107,9 +112,10 @@ def screen(context: Context, options: BundleOptions, more: str = MORE) -> Iterat
     yield _table(first, "*" if _are_groups(context, options) else "")
     yield how_many
     among = f" in baskets of that {context.run.alike}" if context.run.alike else ""
-    yield f"* The best rule's items, and its adjusted lift and extra baskets: against chance{among}."
-    if any(first.values["anonymous_baskets"]):
-        yield "Customers are the known ones; some of the baskets have none."
+    yield f"* Of the best rule alone: its items, and its lift and extra baskets against chance{among}."
+    if not _are_groups(context, options):
+        known = " Only known customers are counted." if any(first.values["anonymous_baskets"]) else ""
+        yield f"The other figures are of the baskets that hold the whole set.{known}"
     if not options.unlike:
         yield from _hint_if_alike(context, options, first.values["items"])
 
@@ -125,7 +131,7 @@ def _table(first: Page, mark: str) -> list[table.Column]:
     fit = [table.width_of(", ".join(each)) <= ONE_LINE for each in names]
 
     def in_lines(sets: Sequence[list[str]]) -> list[list[str]]:
-        return [[", ".join(each)] if fits else each for each, fits in zip(sets, fit, strict=True)]
+        return [(", " if fits else ",\n").join(each).split("\n") for each, fits in zip(sets, fit, strict=True)]
 
     texts = {"items": [own + _related(rest) for own, rest in zip(in_lines(names), values["related"], strict=True)]}
     if "codes" in values:

@@ -45,13 +45,13 @@ def counted_bundles(sql: SqlFile, customers: Customers, run: Run, clashes: Relat
     if not stages[0].rows:
         return uncounted_bundles(sql)
     while (candidates := sql.make("candidates", sets=stages[-1], clashes=clashes)).rows:
-        prefixes, itemsets = _to_count(site.local, candidates)
+        prefixes, itemsets = to_count(site.local, candidates)
         stages.append(sql.make("grown", prefixes=prefixes, counts=_counts(site, baskets, itemsets)))
     sets = union_all(stages)
 
     counted, earned = sql.query("with_rules_customers", sets=sets), sql.query("no_values")
     if run.customer_column:
-        prefixes, itemsets = _to_count(site.local, sets)
+        prefixes, itemsets = to_count(site.local, sets)
         repeats, strangers = customers.repeats(itemsets.table, itemsets), customers.strangers(itemsets)
         counted = sql.query("with_customers", sets=sets, prefixes=prefixes, repeats=repeats, strangers=strangers)
     if site.steps is site.local and "line_values" in site.local.types(baskets):
@@ -59,7 +59,7 @@ def counted_bundles(sql: SqlFile, customers: Customers, run: Run, clashes: Relat
     return sql.query("bundle_ids", counted=counted, earned=earned)
 
 
-def _to_count(local: Local, sets: Relation) -> tuple[Table, Itemsets]:
+def to_count(local: Local, sets: Relation) -> tuple[Table, Itemsets]:
     """The `id` of each list of `items`; and the same without the lists, which need not go to the site."""
     prefixes = local.make(query("count/inputs:prefixes", lists=sets))
     itemsets = local.make(select(prefixes, ["id", "parent", "item", "size"]), "sets")

@@ -7,14 +7,16 @@ from dataclasses import dataclass, replace
 
 from basketsql import count
 from basketsql.analyses import compare
+from basketsql.analyses.bundles import stored_sets
 from basketsql.errors import UsageError
+from basketsql.mining.bundles import to_count
 from basketsql.passing_on import personal
 from basketsql.queries.context import Context
 from basketsql.queries.customers import COUNTED
 from basketsql.queries.listing import listed
 from basketsql.queries.question import PassedOn
-from basketsql.report.contents import KEY, Row, Selector, fetched, rows_of
-from basketsql.sqltext import Name, Raw, Table, aliased, phrase, query, row_count, select
+from basketsql.report.contents import Row, Selector, fetched, rows_of
+from basketsql.sqltext import Name, Raw, Table, phrase, query, row_count, select
 from basketsql.store.dataset import BASKET_ITEMS
 from basketsql.store.measures import RULE_KEYS
 from basketsql.store.schema import LEAST_CUSTOMERS
@@ -34,37 +36,37 @@ class Changes:
 
 
 def bundles(selector: Selector) -> tuple[list[Row], int]:
-    """The first ones, each as its best rule with a `trend` and its `members`; and how many there are."""
+    """The first ones, each with its best `rule` and its `trend`; and how many there are."""
     context = selector.context
     if not selector.shortlist:
         return [], 0
-    found = context.fetch(select(Table("bundle_ids"), ["rule_id", "items"], order=Name("bundle")))
-    members: dict[int, list[str]] = dict(found[:IN_WORDS])
-    keys = context.make(select(RULE_KEYS, where=phrase("list_contains($ids, rule_id)", ids=list(members))))
-    best = rows_of(replace(selector.all, rows=keys, order={"bundle": "ASC"}).showing("rule_id", *KEY), IN_WORDS)
-    trends = _trends(context, keys)
-    counts: dict[str, int] = dict(context.fetch(select(Table("items"), ["item", "support_count"])))
-    for rule in best:
-        named = rule["antecedent"] + rule["consequent"]
-        rule["members"] = named + sorted(
-            set(members[rule["rule_id"]]) - set(named), key=lambda item: (-counts[item], item)
-        )
-        rule["trend"] = trends.get(rule["itemset_id"], [])
-    return best, len(found)
+    first = context.make(select(stored_sets(context), order=Name("bundle"), limit=IN_WORDS))
+    keys = context.make(select(RULE_KEYS, where=phrase("rule_id IN (SELECT rule_id FROM $first)", first=first)))
+    best = rows_of(replace(selector.all, rows=keys, order={"bundle": "ASC"}), IN_WORDS)
+    found, trends = fetched(context, select(first, order=Name("bundle"))), _trends(context, first)
+    for bundle, rule in zip(found, best, strict=True):
+        of_rule = rule["antecedent"] + rule["consequent"]
+        bundle["members"] = of_rule + [item for item in bundle["items"] if item not in of_rule]
+        bundle |= {"rule": rule, "trend": trends.get(bundle["bundle"], [])}
+    return found, context.row(row_count(Table("bundle_ids")))[0]
 
 
-def _trends(context: Context, keys: Table) -> dict[int, list[Row]]:
-    """For each itemset, its share of each month's baskets. One month is no trend."""
+def _trends(context: Context, bundles: Table) -> dict[int, list[Row]]:
+    """For each bundle, its set's share of each month's baskets. One month is no trend."""
     trends: dict[int, list[Row]] = defaultdict(list)
-    if context.run.date_column and context.run.holds_baskets:
-        wanted = select(keys, [aliased(Name("itemset_id"), "id")])
+    if context.run.date_column and context.run.holds_baskets and bundles.rows:
+        sql = context.file("analyses/bundles", bundles=bundles)
+        prefixes, sets = to_count(context, sql.make("set_ids"))
+        wanted = sql.make("counted_as", prefixes=prefixes)
+        numbers: dict[int, int] = dict(context.fetch(select(wanted, ["id", "bundle"])))
         held = count.in_parts(BASKET_ITEMS, Raw("coalesce(CAST(date_trunc('month', date) AS DATE), DATE '0001-01-01')"))
-        counts = count.totals(context.make, held, context.make(count.ancestors(wanted)), context.store.measures.depth)
+        counts = count.totals(context.make, held, sets.table, sets.depth)
         for own, month, baskets, both in context.fetch(
             query("output/report:months", wanted=wanted, counts=counts, most=MONTHS)
         ):
-            trends[own].append({"month": f"{month:%b %Y}", "count": both, "baskets": baskets, "share": both / baskets})
-    return {own: months for own, months in trends.items() if len(months) > 1}
+            point = {"month": f"{month:%b %Y}", "count": both, "baskets": baskets, "share": both / baskets}
+            trends[numbers[own]].append(point)
+    return {bundle: months for bundle, months in trends.items() if len(months) > 1}
 
 
 def changes_by(context: Context, by: str, shown: PassedOn) -> Changes:

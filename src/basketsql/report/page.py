@@ -14,9 +14,11 @@ from basketsql.report import REPORT_RULES, REPORT_TITLE, ReportOptions, assets, 
 from basketsql.report.companions import Companions, companions
 from basketsql.report.contents import Row, Selector, rows_of
 from basketsql.report.rendering import LONGEST_NAME, render, shortened
+from basketsql.store.migrate import has_earlier_findings
 from basketsql.store.read import Store
 from basketsql.store.replace import replacing
 from basketsql.store.schema import LEAST_CUSTOMERS
+from basketsql.words import known_customers
 
 MOST_RULES = 10_000
 MOST_BYTES = 5_000_000
@@ -69,6 +71,8 @@ def _page(selector: Selector, found: Companions, limit: int, fixed: dict[str, An
         top=top,
         least_customers=LEAST_CUSTOMERS,
         chance=chance,
+        leaves_out_fees=not has_earlier_findings(run),
+        known_customers=known_customers,
         commonest=items[:15],
         in_words=_in_words(rules)[: findings.IN_WORDS],
         names_cut=any(len(item[0]) > LONGEST_NAME for item in items) and LONGEST_NAME,

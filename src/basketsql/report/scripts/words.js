@@ -51,6 +51,13 @@ function listed(side) {
   return names.length > 1 ? `${names.slice(0, -1).join(", ")} and ${names.at(-1)}` : names[0];
 }
 
+/** Among the `customers`, each anonymous basket counts as one. */
+function knownCustomers({ customers, anonymous_baskets: anonymous }) {
+  if (!anonymous) return counted(customers, "customer");
+  if (customers === anonymous) return `${counted(anonymous, "basket")} with no known customer`;
+  return `${counted(customers - anonymous, "customer")}, and ${counted(anonymous, "basket")} with none`;
+}
+
 function sentence(rule) {
   const counts =
     `Of the ${counted(rule.antecedent_count, "basket")} with ${listed(rule.antecedent)}, ` +
@@ -58,7 +65,7 @@ function sentence(rule) {
     `${percent(rule.confidence)}, against ${percent(rule.consequent_count / data.baskets)} of all baskets.`;
   if (!rule.shortlist) return counts;
   const expected = number(rule.expected_count, rule.expected_count < 10 ? 1 : 0);
-  const customers = rule.customers ? `, from ${counted(rule.customers, "customer")}` : "";
+  const customers = rule.customers ? `, from ${knownCustomers(rule)}` : "";
   return `${counts} That is ${number(rule.support_count)} against ${expected} expected ${data.chance}${customers}.`;
 }
 
