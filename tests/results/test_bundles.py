@@ -90,7 +90,7 @@ def test_each_set_and_its_figures_equal_an_independent_count(seed):
 def test_bundles_of_items_that_differ_are_formed_anew(options, no_baskets):
     baskets = shop(1)
     result = mined(baskets, no_baskets=no_baskets)
-    assert_counted(listed(result.bundles()), baskets)
+    assert_counted(listed(result.bundles()), baskets, has_values=not no_baskets)
     assert any(len({*bundle["items"]} & {*DESIGNS}) > 1 for bundle in listed(result.bundles()))
     bundles = listed(result.bundles(**options))
     assert_counted(bundles, baskets, has_values=not no_baskets)
@@ -111,9 +111,12 @@ def test_a_rare_set_of_few_customers_is_not_named():
 
 
 def test_the_filters_look_at_the_set():
-    result, notes = mined(shop(1, keep=0.95)), []
-    (drinks,) = [bundle for bundle in listed(result.bundles()) if "gin" in bundle["items"] + bundle["related"]]
-    (left_over,) = drinks["related"]
+    baskets = [(f"p{at}", {"gin": 1, "tonic": 1}) for at in range(60)]
+    baskets += [(f"q{at}", {"gin": 1, "lime": 1}) for at in range(30)]
+    baskets += [(f"r{at}", {f"a{at % 9}": 1, f"b{at % 7}": 1}) for at in range(2000)]
+    result, notes, left_over = mined(baskets), [], "lime"
+    (drinks,) = listed(result.bundles())
+    assert (drinks["items"], drinks["related"]) == (["gin", "tonic"], ["lime"])
     assert listed(result.bundles(with_=drinks["items"][0], without=left_over)) == [drinks]
     assert listed(result.bundles(with_=left_over, on_note=notes.append)) == []
     assert notes == [f"'{left_over}' is in no set, but is related to bundle {drinks['bundle']}."]

@@ -174,10 +174,9 @@ def _hint_if_alike(context: Context, options: BundleOptions, sets: Sequence[list
 
 def published(context: Context, passed_on: PassedOn, limit: int | None) -> dict[str, Query]:
     need_evidence(context.store)
-    bundles = _stored(context)
     sets = {column: item_set(Name(column, "r")) for column in (*SIDES, "items", "related")}
-    value = Name("value", "r") if "value" in context.types(bundles) else None
-    sql = context.file(_FILE, bundles=bundles, value=value, **sets)
+    value = Name("value", "r") if context.run.holds_values else None
+    sql = context.file(_FILE, bundles=_stored(context), value=value, **sets)
     return {"bundles": sql.query("published"), "bundle_items": sql.query("published_items")}
 
 

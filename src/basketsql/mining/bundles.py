@@ -54,7 +54,7 @@ def counted_bundles(sql: SqlFile, customers: Customers, run: Run, clashes: Relat
         prefixes, itemsets = to_count(site.local, sets)
         repeats, strangers = customers.repeats(itemsets.table, itemsets), customers.strangers(itemsets)
         counted = sql.query("with_customers", sets=sets, prefixes=prefixes, repeats=repeats, strangers=strangers)
-    if site.steps is site.local and "line_values" in site.local.types(baskets):
+    if run.holds_values:
         earned = count.of_lists(site.local.make, count.with_values(baskets), sets, _longest(site.local, sets))
     return sql.query("bundle_ids", counted=counted, earned=earned)
 

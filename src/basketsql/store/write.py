@@ -82,7 +82,7 @@ def finish(
     ]
     measures = Measures(run.baskets, depth=sum(1 for level in levels if level.frequent))
     views = item_views(dataset, run.baskets) | rule_views(measures, run.holds_values)
-    views |= evidence_views(measures, dataset.has_values) if run.is_tested else {}
+    views |= evidence_views(measures, run.holds_values) if run.is_tested else {}
     if run.holds_baskets:
         timed = select(dataset.baskets, [1], phrase("$date <> CAST($date AS DATE)", date=Name(DATE)), limit=1)
         views |= basket_views(dataset, has_times=bool(run.date_column and engine.fetch(render(timed))))
