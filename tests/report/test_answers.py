@@ -184,11 +184,12 @@ def test_the_bundles_lead_with_their_trends_and_the_changes_follow(visit, shop, 
     first = page.locator("#bundles .finding").first
     expect(first.locator("h3")).to_have_text("pasta sauce, spaghetti and parmesan")
     expected, extra, value = shop.sql(
-        "SELECT support_count - extra_baskets, extra_baskets, value FROM bundles WHERE bundle = 1"
+        "SELECT expected_count, b.extra_baskets, value FROM bundles b JOIN shortlist USING (rule_id) WHERE b.bundle = 1"
     ).fetchall()[0]
     customers = len({months[order][1] for order in both})
     expect(first).to_contain_text(
-        f"{len(both)} against {expected:.0f} expected in baskets of this size, season and store, from {customers} customers."
+        f"{len(both)} against {expected:.0f} expected in baskets of this size, season and store, "
+        f"from {customers} customers."
     )
     whole = both & orders["parmesan"]
     buyers = len({months[order][1] for order in whole})

@@ -67,7 +67,7 @@ def to_count(local: Local, sets: Relation) -> tuple[Table, Itemsets]:
 
 
 def _longest(local: Local, sets: Relation) -> int:
-    return local.row(select(sets, [phrase("max(len(items))")]))[0]
+    return int(local.row(select(sets, [phrase("max(len(items))")]))[0])
 
 
 def _counts(site: Site, baskets: Relation, itemsets: Itemsets) -> Table:
