@@ -35,7 +35,7 @@ class Selector:
         self.kept = self.all.of(select(RULE_KEYS, where=False))
         if context.store.has_evidence or context.run.holds_baskets:
             self.kept, self.shortlist = shortlisted(every, None, is_sorted=False)
-            self.all = self.all.showing(*FINDINGS, "anonymous_baskets")
+            self.all, self.kept = (each.showing(*FINDINGS, "anonymous_baskets") for each in (self.all, self.kept))
         self._shortlisted = set(context.fetch(select(self.kept.rows, KEY)))
         self._items = context.fetch(query("output/report:items", named=shown.items))
         self.run = without_rare_names(context.run, {name for _, name, _, _ in self._items})
