@@ -81,7 +81,7 @@ class Result:
 
     @method(BundleOptions)
     def bundles(self, options: BundleOptions) -> DuckDBPyRelation:
-        """The groups of items that sell together, each with its best rule, by that rule's extra baskets."""
+        """The sets of items to sell together, each with its own figures and its best rule."""
         return self._ask(bundles.QUESTION, options)
 
     @method(ItemsetOptions)

@@ -184,18 +184,22 @@ def test_the_bundles_lead_with_their_trends_and_the_changes_follow(visit, shop, 
     first = page.locator("#bundles .finding").first
     expect(first.locator("h3")).to_have_text("pasta sauce, spaghetti and parmesan")
     expected, extra, value = shop.sql(
-        "SELECT support_count - extra_baskets, extra_baskets, value FROM bundles WHERE bundle = 1"
+        "SELECT expected_count, b.extra_baskets, value FROM bundles b JOIN shortlist USING (rule_id) WHERE b.bundle = 1"
     ).fetchall()[0]
     customers = len({months[order][1] for order in both})
     expect(first).to_contain_text(
-        f"{len(both)} against {expected:.0f} expected in baskets of this size, from {customers} customers."
+        f"{len(both)} against {expected:.0f} expected in baskets of this size, season and store, "
+        f"from {customers} customers."
     )
+    whole = both & orders["parmesan"]
+    buyers = len({months[order][1] for order in whole})
+    expect(first).to_contain_text(f"{len(whole)} baskets held all 3, from {buyers} customers.")
     expect(first).to_contain_text(f"earned {value:,.0f}.")
     expect(first).to_contain_text(f"+{extra:.0f} extra")
     bars = first.locator(".trend i").evaluate_all("bars => bars.map((bar) => bar.title.split(' ')[2])")
-    assert bars == [str(sum(months[order][0] == month for order in both)) for month in ("01", "02", "03")]
+    assert bars == [str(sum(months[order][0] == month for order in whole)) for month in ("01", "02", "03")]
     expect(page.locator("#changed-pairs .finding").first).to_contain_text("Only in March")
     drawn = set(page.locator("#network .annotation-text").all_text_contents()) - {""}
     assert {name.replace(" ", "") for name in drawn} == {
-        name.replace(" ", "") for (name,) in shop.sql("SELECT unnest(items) FROM bundles").fetchall()
+        name.replace(" ", "") for (name,) in shop.sql("SELECT unnest(items || related) FROM bundles").fetchall()
     }

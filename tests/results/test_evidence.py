@@ -208,7 +208,7 @@ def test_unlike_leaves_out_one_product_in_several_designs():
 
 def test_the_first_screen_is_the_bundles_or_says_that_nothing_stands(run, fixtures):
     done = run("mine", fixtures / "shop.csv", "--item", "product")
-    assert "parmesan, pasta sauce, spaghetti" in done.stdout.splitlines()[2]
+    assert "parmesan, pasta sauce*, spaghetti*" in done.stdout.splitlines()[2]
     assert "basketsql bundles shop.rules.duckdb" in done.stderr
     done = run("mine", fixtures / "market.csv")
     assert "No rule stands up" in done.stderr
