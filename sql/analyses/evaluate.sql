@@ -53,17 +53,47 @@ SELECT basket_items.*, $basket AS basket, $who AS who FROM basket_items
 WHERE $is_later;
 
 -- name: hidden
--- One row per later basket that has two items or more, leaving out those that mining did: the item that is hidden.
+-- One row per later basket that has two products or more: the one that is hidden, and one that the shopper is viewing.
+-- A fee is no product, nor is an item that mining left out.
 WITH lines AS (
-    SELECT later.basket, later.who, unnest(later.items) AS item FROM $later AS later
+    SELECT later.basket, later.who, $customer AS customer, unnest(later.items) AS item FROM $later AS later
+),
+
+drawn AS (
+    SELECT
+        lines.basket,
+        lines.who,
+        lines.customer,
+        arg_min(lines.item, md5(lines.basket || '|' || item_names.code), 2) AS items
+    FROM lines
+    INNER JOIN item_names ON item_names.item_id = lines.item
+    WHERE NOT list_contains($barred, item_names.item)
+    GROUP BY lines.basket, lines.who, lines.customer
+    HAVING count(*) > 1
 )
 
-SELECT lines.basket, lines.who, arg_min(lines.item, md5(lines.basket || '|' || item_names.code)) AS item
-FROM lines
-INNER JOIN item_names ON item_names.item_id = lines.item
-WHERE NOT list_contains($without, item_names.item)
-GROUP BY lines.basket, lines.who
-HAVING count(*) > 1;
+SELECT drawn.basket, drawn.who, drawn.customer, drawn.items[1] AS item, drawn.items[2] AS viewed FROM drawn;
+
+-- name: viewed
+-- One row per such basket, as if it held only the product that is being viewed.
+SELECT 0 AS basket, hidden.rowid AS part, hidden.viewed AS item, 0 AS value FROM hidden;
+
+-- name: customers
+-- One row per such basket, with its customer.
+SELECT hidden.rowid AS part, hidden.customer FROM hidden;
+
+-- name: new
+-- One row per such basket whose customer has earlier baskets, and the hidden item in none of them.
+SELECT regulars.part, hidden.item
+FROM hidden
+INNER JOIN $regulars AS regulars ON regulars.part = hidden.rowid
+ANTI JOIN $habits AS habits ON habits.buyer = regulars.buyer AND habits.item = hidden.item;
+
+-- name: new_hit_rate
+-- One row: the share of those in which it was suggested.
+SELECT count(offers.basket) / count(*) AS hit_rate
+FROM $new AS trials
+LEFT JOIN $offers AS offers ON offers.basket = trials.part AND offers.consequent_id = trials.item;
 
 -- name: held
 -- One row per item that is left in such a basket, shaped for count/itemsets.sql.

@@ -1,6 +1,6 @@
 """Exact association-rule mining in SQL."""
 
-from basketsql.analyses.evaluate import Evaluation
+from basketsql.analyses.evaluate.trials import Evaluation
 from basketsql.analyses.shortlist import Shortlist
 from basketsql.api import mine, open, profile
 from basketsql.engines.steps import Step

@@ -14,7 +14,8 @@ from basketsql.analyses import baskets, bundles, compare, evaluate, explain, ite
 from basketsql.analyses.baskets import BasketOptions
 from basketsql.analyses.bundles import BundleOptions
 from basketsql.analyses.compare import CompareOptions
-from basketsql.analyses.evaluate import EvaluateOptions, Evaluation
+from basketsql.analyses.evaluate import EvaluateOptions
+from basketsql.analyses.evaluate.trials import Evaluation
 from basketsql.analyses.explain.missing import why
 from basketsql.analyses.explain.options import ExplainOptions
 from basketsql.analyses.explain.script import statements
@@ -104,8 +105,8 @@ class Result:
         """The items that a basket lacks, ranked, each with the best rule that leads to it.
 
         By default the rules are every pair in the baskets and the longer stored rules, by a cautious confidence, and
-        then the best-sellers. `sort` and `shortlist` keep to stored rules. Unknown items are reported to `on_note`,
-        or else as warnings.
+        then the best-sellers. `for_` adds a customer's own history. `sort` and `shortlist` keep to stored rules.
+        Unknown items and customers are reported to `on_note`, or else as warnings.
         """
         return self._ask(recommend.QUESTION, options)
 

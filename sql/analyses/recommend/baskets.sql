@@ -39,5 +39,9 @@ GROUP BY held.name
 ORDER BY count(*) DESC, held.name ASC;
 
 -- name: typed
--- One row per item of a basket that was typed.
+-- One row per item of a basket that was typed. An empty basket has one row, with no item.
 SELECT 0 AS basket, '' AS part, unnest(CAST($items AS INTEGER[])) AS item, 0 AS value;
+
+-- name: customers
+-- One row per basket of a source, with its customer.
+SELECT $basket AS part, baskets.customer FROM $baskets AS baskets;

@@ -16,12 +16,15 @@ GROUP BY held.part;
 SELECT coalesce(max(sizes.size), 1) AS size FROM $sizes AS sizes;
 
 -- name: within
--- The rules whose left side has one of some sizes, and holds none but the named items, if any are named.
+-- The rules that may be used: their left side has one of some sizes, and holds none but the named items, if any are.
 SELECT rules.* FROM $rules AS rules
+SEMI JOIN $sides AS lefts ON lefts.id = rules.antecedent_id AND lefts.is_reason
+SEMI JOIN $sides AS rights ON rights.id = rules.consequent_id AND rights.is_offered
 SEMI JOIN lattice
     ON
         lattice.id = rules.antecedent_id AND lattice.size BETWEEN $shortest AND $longest
-        AND ($names IS NULL OR list_has_all(CAST($names AS VARCHAR[]), CAST(lattice.items AS VARCHAR[])));
+        AND ($names IS NULL OR list_has_all(CAST($names AS VARCHAR[]), CAST(lattice.items AS VARCHAR[])))
+WHERE rules.support_count >= $fewest;
 
 -- name: passing
 -- The rules that pass --where.

@@ -16,8 +16,24 @@ FROM $baskets AS baskets;
 -- One row: the weight of the average line's basket.
 SELECT sum(baskets.weight * len(baskets.items)) / sum(len(baskets.items)) AS weight FROM $weighed AS baskets;
 
+-- name: lately
+-- One row: the day from which an item must have sold. The last quarter of the dated baskets are from then on, and at
+-- least four weeks. Counting baskets, and leaving out the latest twentieth for the weeks, keeps a stray date out of it.
+WITH days AS (
+    SELECT quantile_disc(CAST(basket_items.date AS DATE), [0.75, 0.95]) AS marks FROM basket_items
+)
+
+SELECT least(days.marks[1], days.marks[2] - 28) AS day FROM days;
+
+-- name: selling
+-- One row per item that has sold since then, or in a basket with no date.
+SELECT DISTINCT unnest(basket_items.items) AS item_id
+FROM basket_items
+WHERE basket_items.date IS NULL OR basket_items.date >= (SELECT lately.day FROM $lately AS lately);
+
 -- name: sides
 -- One row per side that a rule may have: the empty set, each item, and the longer itemsets. `place` settles ties.
+-- A side that holds a fee, or an item that mining left out, is no reason for anything.
 WITH sides AS (
     SELECT 0 AS id, CAST([] AS VARCHAR[]) AS items, $total AS support_count
     UNION ALL
@@ -32,15 +48,25 @@ WITH sides AS (
 
 SELECT
     sides.*,
-    sides.id IN (SELECT named.item_id FROM $named AS named) AND NOT list_has_any(sides.items, $without) AS is_offered,
+    NOT list_has_any(sides.items, $barred) AS is_reason,
+    is_reason AND named.item_id IS NOT NULL AS is_product,
+    is_product AND selling.item_id IS NOT NULL AS is_offered,
     row_number() OVER (ORDER BY len(sides.items) ASC, sides.support_count DESC, sides.items ASC) AS place
-FROM sides;
+FROM sides
+LEFT JOIN $named AS named ON named.item_id = sides.id
+LEFT JOIN $selling AS selling ON selling.item_id = sides.id;
+
+-- name: dormant
+-- One row: the products that have not sold lately, and since when.
+SELECT count(*) AS products, (SELECT lately.day FROM $lately AS lately) AS day
+FROM $sides AS sides
+WHERE sides.is_product AND NOT sides.is_offered;
 
 -- name: each_item
--- One row per item that may be offered, as a basket of its own.
+-- One row per product, as a basket of its own.
 SELECT 0 AS basket, sides.id AS part, CAST(sides.id AS INTEGER) AS item, 0 AS value
 FROM $sides AS sides
-WHERE sides.is_offered;
+WHERE sides.is_product;
 
 -- name: best_sellers
 -- One row per item, as the rule that leads to it from nothing. It has no cautious confidence, and so comes last.
@@ -68,7 +94,10 @@ SELECT
     least(sum(lines.others), $items) AS partners,
     sum(partners) OVER (ORDER BY lines.item) // $room AS batch
 FROM lines
-WHERE lines.item IN (SELECT held.item FROM $held AS held)
+WHERE lines.item IN (
+    SELECT held.item FROM $held AS held
+    INNER JOIN $sides AS sides ON sides.id = held.item AND sides.is_reason
+)
 GROUP BY lines.item;
 
 -- name: batches
@@ -148,7 +177,7 @@ LEFT JOIN $confirmed AS confirmed
 WHERE possible.is_sure OR confirmed.item IS NOT NULL;
 
 -- name: pairs
--- One row per item and item that it was bought with, as a rule.
+-- One row per item and item that it was bought with often enough, as a rule.
 SELECT
     NULL AS itemset_id,
     counts.one AS antecedent_id,
@@ -158,7 +187,7 @@ SELECT
     counts.weight / (wanted.weight + $doubt) AS cautious_confidence
 FROM $counts AS counts
 INNER JOIN $firsts AS wanted ON wanted.item = counts.one
-WHERE counts.one <> counts.other;
+WHERE counts.one <> counts.other AND counts.support_count >= $fewest;
 
 -- name: best
 -- Those that can be among the first for some basket: an item's best partners, and as many more as the basket holds.

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from basketsql import count
+from basketsql.analyses.recommend.history import History, popular_anyway
 from basketsql.analyses.recommend.options import SUGGESTIONS, RecommendOptions
 from basketsql.analyses.recommend.pairs import Pairs
 from basketsql.analyses.rule_listing import differing, rule_listing
@@ -12,90 +13,121 @@ from basketsql.columns import INTERVAL, MEASURES, RULES
 from basketsql.queries.context import Context
 from basketsql.queries.question import PassedOn
 from basketsql.queries.user_sql import order_by, then_by
-from basketsql.sqltext import Name, Query, Relation, Table, commas, union_all
+from basketsql.sqltext import Name, Query, Relation, Table, aliased, commas, select, union_all
 from basketsql.store.measures import KEYS
 
 CAUTIOUS = "cautious_confidence"
 NO_BASKETS = "This result holds no baskets, so the suggestions come from its stored rules and its best-sellers alone."
+TABLE_BASKETS = 2
+"""The fewest that a pair needs in the table for each product. A best-seller is a better guess than one basket."""
+
+OF_THE_CUSTOMER = ("times_bought", "customer_baskets", "customer_confidence")
 
 
 class Offers:
     def __init__(self, context: Context, options: RecommendOptions, passed_on: PassedOn | None = None) -> None:
         run = context.run
         self.context, self.options = context, options
-        self.is_cautious = not (options.sort or options.shortlist)
-        usual = SUGGESTIONS if self.is_cautious else run.items
+        usual = SUGGESTIONS if options.is_cautious else run.items
         self.most = min(usual if options.limit is None else options.limit, run.items)
         self.sql = context.file("analyses/recommend/offers", most=self.most)
         listing = rule_listing(context, options, shown=()).showing(*INTERVAL)
         columns = [column for column in listing.columns if column != "rank"]
         self.listing = replace(listing, rows=self.sql.query("one_item", rules=listing.rows), columns=columns)
         self.pairs = Pairs(context, self.listing.rows, passed_on)
-        if self.is_cautious and not run.holds_baskets:
+        self.sql.let(sides=self.pairs.sides)
+        # A pair that is not stored has its counts and what follows from them, but no tests and no value.
+        self.is_open = options.is_cautious and set(columns) <= {*RULES, *MEASURES}
+        self.kinds: list[Relation] = []
+        """The rules that the last offers were chosen from."""
+
+        if options.is_cautious and not run.holds_baskets:
             context.warn(NO_BASKETS)
-        if not (
-            self.is_cautious and run.holds_baskets
-        ):  # Otherwise the pairs come from the baskets, whatever was mined.
+        if not (options.is_cautious and run.holds_baskets):  # Otherwise the pairs come from the baskets.
             context.note_scope("rule", {})
             context.note(run.why_no_rules)
+        context.note(self.pairs.why_dormant())
 
-    def shown(self, section: str, held: Table, names: list[str] | None = None) -> Query:
-        """Each basket's offers with their rules' columns. `held` has each basket as a part of its own."""
+    def shown(self, section: str, is_personal: bool = False) -> Query:
+        """The last offers, with their rules' columns."""
         sql, columns = self.sql, self.listing.columns
-        self.offers(held, names)
         measured = replace(self.context.store.measures, itemsets=self.pairs.sides).of(sql.make("used"), columns)
         sql.make("reasons", measured=measured)
-        shown = [*columns, CAUTIOUS, "popular_anyway"] if self.is_cautious else columns
-        return sql.query(section, columns=commas(Name(column, "reasons") for column in shown))
+        shown: list[object] = [Name(column, "reasons") for column in columns]
+        if is_personal:
+            shown += [Name(CAUTIOUS, "reasons"), aliased(popular_anyway(), "popular_anyway")]
+            shown += [Name(column, "offers") for column in OF_THE_CUSTOMER]
+        elif self.options.is_cautious:
+            shown += [Name(CAUTIOUS, "reasons"), Name("popular_anyway", "reasons")]
+        return sql.query(section, columns=commas(shown))
 
-    def offers(self, held: Table, names: list[str] | None = None) -> Table:
-        """basket, consequent_id, the `place` of its rule, and rank."""
+    def offers(self, held: Table, names: list[str] | None = None, fewest: int = 1) -> Table:
+        """basket, consequent_id, the `place` of its rule, and rank. `held` has each basket as a part of its own."""
         sql, context = self.sql, self.context
         sql.let(held=held)
         sql.make("sizes")
         (largest,) = sql.row("largest")
         longest = max(1, min(largest, context.store.measures.depth - 1))
-        rules = self._numbered(held, largest, longest, names)
+        rules = self._numbered(held, largest, longest, names, fewest)
         # Weeding reads the subsets of the whole lattice, which pays only over many baskets.
         useful = rules if names or longest == 1 else sql.make("useful")
         antecedents = context.make(count.ancestors(useful, "antecedent_id"))
         return self._first(useful, sql.query("hits", longer=count.hits(context.make, held, antecedents, longest)))
 
+    def beside_each(self, held: Table) -> Table:
+        """The offers of the table for each product, for baskets of one item."""
+        return self.offers(held, fewest=TABLE_BASKETS if self.options.is_cautious else 1)
+
+    def with_history(self, history: History) -> Table:
+        """The last offers, ranked anew. Something bought before may now need a pair that was too weak to keep."""
+        own, held = history.sql, self.sql.table("held")
+        own.let(held=held, most=self.most, hits=self.sql.table("tried"))
+        is_filtered = bool(self.options.where or self.options.across or self.options.unlike)
+        own.make(
+            "contenders", offers=self.sql.table("offers"), rules=self.sql.table("numbered"), is_filtered=is_filtered
+        )
+        weaker = []
+        if self.is_open and history.regulars.rows:
+            own.make("wanted")
+            weaker = self.pairs.leading(held, lambda pairs: self._passing(own.query("wanted_pairs", pairs=pairs)))
+        offers = own.make("personal_offers", rules=self._by_caution([*self.kinds, *weaker]))
+        self.sql.let(offers=offers)
+        return offers
+
     def best_sellers(self) -> Table:
         """The offers of a shop that knows no rules, for the same baskets."""
         return self._first(self._by_caution([self.pairs.best_sellers]), self.sql.query("empty_sides"))
 
-    def _numbered(self, held: Table, largest: int, longest: int, names: list[str] | None) -> Table:
+    def _numbered(self, held: Table, largest: int, longest: int, names: list[str] | None, fewest: int) -> Table:
         options, pairs = self.options, self.pairs
-        # A pair that is not stored has its counts and what follows from them, but no tests and no value.
-        is_open = self.is_cautious and set(self.listing.columns) <= {*RULES, *MEASURES}
-        counts_pairs = is_open and self.context.run.holds_baskets
-        sizes = {"shortest": 2 if counts_pairs else 1, "longest": longest}
-        listing = replace(self.listing, rows=self.sql.query("within", rules=self.listing.rows, names=names, **sizes))
+        counts_pairs = self.is_open and self.context.run.holds_baskets
+        bounds = {"shortest": 2 if counts_pairs else 1, "longest": longest, "fewest": fewest}
+        listing = replace(self.listing, rows=self.sql.query("within", rules=self.listing.rows, names=names, **bounds))
         if options.shortlist:
             order = then_by({} if options.sort else {"lift_low": "DESC"}, listing.order)
             listing = replace(standing(listing, options.alpha), order=order)
-        if not self.is_cautious:
+        if not options.is_cautious:
             rules = listing.passing([*KEYS, *listing.order])
             return self.sql.make("numbered", rules=rules, caution=None, sorting=order_by(listing.order))
-        kinds: list[Relation] = [pairs.stored(self.context.make(listing.passing(KEYS)), longest)]
+        self.kinds = [pairs.stored(self.context.make(listing.passing(KEYS)), longest)]
         if counts_pairs:
-            kinds += pairs.leading(held, lambda rules: pairs.best(self._passing(rules), self.most + largest))
-        if is_open and not (options.across or options.unlike):
-            kinds.append(self._passing(pairs.best_sellers))
-        return self._by_caution(kinds)
+            deepest = self.most + largest
+            self.kinds += pairs.leading(held, lambda rules: pairs.best(self._passing(rules), deepest), fewest)
+        if self.is_open and not (options.across or options.unlike):
+            self.kinds.append(self._passing(pairs.best_sellers))
+        return self._by_caution(self.kinds)
 
-    def _passing(self, rules: Relation) -> Relation:
+    def _passing(self, rules: Query) -> Query:
         """Applies --across, --unlike and --where to rules that are not stored."""
         sides, where = self.pairs.sides, self.listing.where
-        rules = differing(self.context, rules, self.options, sides)
+        kept = differing(self.context, rules, self.options, sides)
         if not where.is_given:
-            return rules
-        measured = replace(self.context.store.measures, itemsets=sides).of(rules, where.columns)
+            return select(kept)
+        measured = replace(self.context.store.measures, itemsets=sides).of(kept, where.columns)
         return self.sql.query("passing", measured=measured, condition=where.sql)
 
     def _by_caution(self, kinds: Sequence[Relation]) -> Table:
-        rules = self.sql.query("with_ties", rules=union_all(kinds), sides=self.pairs.sides)
+        rules = self.sql.query("with_ties", rules=union_all(kinds))
         return self.sql.make(
             "numbered", rules=rules, caution=Name(CAUTIOUS), sorting=order_by({CAUTIOUS: "DESC", "tie": "ASC"})
         )

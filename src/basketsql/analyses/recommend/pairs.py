@@ -11,7 +11,7 @@ from basketsql.queries.question import PassedOn
 from basketsql.sqltext import Name, Query, Relation, Table, union_all
 from basketsql.store.dataset import ITEM_NAMES
 from basketsql.store.schema import LEAST_CUSTOMERS
-from basketsql.words import typed
+from basketsql.words import counted, typed
 
 DOUBT = 10
 """The usual baskets that are added to an antecedent's, for each of its items."""
@@ -32,7 +32,7 @@ class Pairs:
             "analyses/recommend/pairs",
             total=run.baskets,
             items=run.items,
-            without=run.without_items,
+            barred=[*run.without_items, *run.fees],
             min_count=run.min_count,
             named=passed_on.items if passed_on else ITEM_NAMES,
             room=max(BATCH, 2 * run.baskets),
@@ -41,7 +41,17 @@ class Pairs:
         )
         if passed_on and passed_on.baskets:
             self.sql.let(baskets=passed_on.baskets)
+        self.is_dated = run.holds_baskets and bool(run.date_column)
+        if self.is_dated:
+            self.sql.make("lately")
+        else:
+            self.sql.let(selling=ITEM_NAMES)
         self.sides = self.sql.make("sides", rules=rules)
+
+    def why_dormant(self) -> str | None:
+        """A note on the products that are left out since they no longer sell."""
+        products, day = self.sql.row("dormant") if self.is_dated else (0, None)
+        return f"Not suggested: {counted(products, 'item')} with no sale from {day} on." if products else None
 
     @cached_property
     def doubt(self) -> float:
@@ -58,8 +68,8 @@ class Pairs:
     def best(self, pairs: Relation, deepest: int) -> Query:
         return self.sql.query("best", pairs=pairs, deepest=deepest)
 
-    def leading(self, held: Table, picked: Callable[[Query], Query]) -> list[Table]:
-        """The held items' pairs, frequent or not, as they are `picked` from each batch."""
+    def leading(self, held: Table, picked: Callable[[Query], Query], fewest: int = 1) -> list[Table]:
+        """The held items' pairs that are in `fewest` baskets or more, as they are `picked` from each batch."""
         sql = self.sql
         sql.make("firsts", held=held)
         batches = sql.fetch("batches")
@@ -74,7 +84,7 @@ class Pairs:
             sql.let(possible=union_all(self._made([sql.query("possible", counts=each) for each in counts])))
             sql.make("confirmed", wanted=sql.make("unsure"))
             counts = [sql.query("backed")]
-        return self._made([picked(sql.query("pairs", counts=each, doubt=self.doubt)) for each in counts])
+        return self._made([picked(sql.query("pairs", counts=each, doubt=self.doubt, fewest=fewest)) for each in counts])
 
     def _made(self, batches: list[Query]) -> list[Table]:
         return [self.context.make(union_all(batches[at : at + AT_ONCE])) for at in range(0, len(batches), AT_ONCE)]

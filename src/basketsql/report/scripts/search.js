@@ -108,11 +108,13 @@ function answerFor(item, fillBox = true) {
     item.count < data.minCount
       ? ` That is too rare for a rule, which needs ${number(data.minCount)}, so nothing about it was tested.`
       : "";
-  const room = item.leads ? "" : " This page has no room for its pairs.";
+  const isFee = data.fees.includes(item.name);
+  const lack = item.leads ? "" : " This page has no room for its pairs.";
+  const why = isFee ? " It is taken for a fee, so nothing is suggested with it." : lack;
   const code = item.shownCode ? ` (${item.shownCode}) ` : " ";
-  byId("item-summary").replaceChildren(name, code, howCommon(item), rarity, room);
-  byId("answers").hidden = !item.leads;
-  if (!item.leads) return;
+  byId("item-summary").replaceChildren(name, code, howCommon(item), rarity, why);
+  byId("answers").hidden = Boolean(why);
+  if (why) return;
   fillAnswer(byId("leads-to"), item, "antecedent", `Baskets with ${item.name} also tend to have…`);
   fillAnswer(byId("comes-from"), item, "consequent", `Baskets are likelier to have ${item.name} if they have…`);
 }
@@ -120,8 +122,8 @@ function answerFor(item, fillBox = true) {
 function fillAnswer(panel, item, side, title) {
   const pairs = side === "antecedent" ? item.leads : item.follows;
   const none = data.frequentOnly
-    ? `No item shares ${counted(data.minCount, "basket")} with it, and rarer pairs are not known.`
-    : `No other item on this page was bought with it by ${data.leastCustomers} customers or more.`;
+    ? `No product shares ${counted(data.minCount, "basket")} with it, and rarer pairs are not known.`
+    : `No other product that still sells was bought with it by ${data.leastCustomers} customers or more.`;
   const rows = pairs.map(([other, both, standsUp]) => answerRow(item, items[other], both, standsUp, side));
   panel.replaceChildren(element("h3", {}, title), rows.length ? element("ol", {}, ...rows) : element("p", {}, none));
   const holds = (rule) => rule[side].includes(item);
