@@ -100,8 +100,11 @@ def stored_rules(result):
     return found
 
 
-def suggestions(baskets, stored, basket, most=5):
-    """[(item, antecedent)] by cautious confidence, from every pair and the longer `stored` rules; then best-sellers."""
+def suggestions(baskets, stored, basket, most=5, *, fees=(), dormant=(), fewest=1, own=()):
+    """[(item, antecedent)] by cautious confidence, from every pair and the longer `stored` rules; then best-sellers.
+
+    A rule needs `fewest` baskets. The confidence of the customer's `own` baskets is added to the best rule's.
+    """
     sets = [set(each) for each in baskets]
     weights = [round(1e6 / math.sqrt(max(len(each) - 1, 1))) for each in sets]
     doubt = 10 * sum(w * len(each) for w, each in zip(weights, sets, strict=True)) / sum(map(len, sets))
@@ -113,10 +116,14 @@ def suggestions(baskets, stored, basket, most=5):
     longer = [(left, right[0]) for left, right in stored if len(left) > 1 and len(right) == 1]
     ranked = []
     for left, item in [*longer, *((left, item) for item in counts for left in [(), *zip(basket)])]:
+        if {item, *left} & set(fees) or item in dormant or (left and count(sets, [*left, item]) < fewest):
+            continue
         if set(left) <= set(basket) and item not in basket and (together := weight([*left, item])):
-            cautious = together / (weight(left) + doubt * len(left)) if left else -1
+            cautious = together / (weight(left) + doubt * len(left)) if left else 0
             ranked.append((-cautious, -counts[item], item, len(left), -count(sets, left), left))
     best = {}
-    for _, _, item, _, _, left in sorted(ranked):
-        best.setdefault(item, list(left))
-    return list(best.items())[:most]
+    theirs = [(round(1e6 / math.sqrt(max(len(each) - 1, 1))), each) for each in own]
+    for cautious, _, item, _, _, left in sorted(ranked):
+        habit = sum(w for w, each in theirs if item in each) / (sum(w for w, _ in theirs) + doubt)
+        best.setdefault(item, (cautious - habit, list(left)))
+    return [(item, best[item][1]) for item in sorted(best, key=lambda item: best[item][0])][:most]

@@ -54,3 +54,17 @@ def test_the_table_for_a_web_shop(run, shop):
     assert len(rows) == 2 * 36
     assert ("gin", "1", "tonic water") in [(row["item"], row["rank"], row["suggestion"]) for row in rows]
     assert "* Popular anyway" in run("recommend", shop, "gin", "--limit", 30).stdout
+
+
+def test_the_reason_says_how_often_the_customer_bought_it(run, shop, fixtures):
+    with (fixtures / "shop.csv").open() as file:
+        sales = list(csv.DictReader(file))
+    customer = next(row["customer_id"] for row in sales if row["customer_id"])
+    own = [(row["order_id"], row["product"]) for row in sales if row["customer_id"] == customer]
+    (first,) = csv.DictReader(
+        io.StringIO(run("recommend", shop, "--for", customer, "--limit", 1, "--format", "csv").stdout)
+    )
+    times, baskets = len({order for order, item in own if item == first["item"]}), len({order for order, _ in own})
+    shown = run("recommend", shop, "--for", customer, "--limit", 1).stdout
+    assert f"{times} of {baskets} baskets" in shown
+    assert "Popular anyway" not in shown

@@ -59,8 +59,11 @@ def test_the_fifty_commonest_items_are_answered_from_their_baskets(visit, retail
     shortlist = {
         (*left, *right) for left, right in result.sql("SELECT antecedent, consequent FROM shortlist").fetchall()
     }
-    for code in sorted(holders, key=lambda code: -len(holders[code]))[:50]:
+    offered = {codes[name] for _, name in suggested}
+    products = [code for code in holders if names[code] not in result.run.fees]
+    for code in sorted(products, key=lambda code: -len(holders[code]))[:50]:
         leads, follows = page.evaluate(ASK, code)
+        assert {row[0] for row in [*leads, *follows]}.isdisjoint(result.run.fees)
         assert [row[0] for row in leads[:5]] == [other for own, other in suggested if own == code]
         for rows, is_left in ((leads, True), (follows, False)):
             for name, lift, badge, sentence in rows:
@@ -74,8 +77,8 @@ def test_the_fifty_commonest_items_are_answered_from_their_baskets(visit, retail
                     both * baskets / len(holders[left]) / len(holders[right]), abs=0.051
                 )
                 assert (badge == "Shortlisted") == ((names[left], names[right]) in shortlist)
-        most = max(len(holders[code] & theirs) for other, theirs in holders.items() if other != code)
-        assert most in [len(holders[code] & holders[codes[row[0]]]) for row in leads]
+        most = max(len(holders[code] & theirs) for other, theirs in holders.items() if other in offered - {code})
+        assert most <= max(len(holders[code] & holders[codes[row[0]]]) for row in leads)
 
 
 def test_each_order_begins_with_the_true_top(visit, retail):

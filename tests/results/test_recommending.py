@@ -1,7 +1,9 @@
 import random
+from datetime import date, timedelta
 from fractions import Fraction
 from pathlib import Path
 
+import pyarrow as pa
 import pytest
 
 import basketsql
@@ -125,7 +127,9 @@ def test_each_item_has_its_counts_and_marks_what_is_popular_anyway():
     assert found.columns[:5] == ["item", "code", "rank", "suggestion", "suggestion_code"]
     rows = found.select("item, suggestion, antecedent, support_count, antecedent_count, popular_anyway").fetchall()
     items = sorted({item for basket in baskets for item in basket})
-    assert [row[:3] for row in rows] == [(i, *offer) for i in items for offer in oracle.suggestions(baskets, [], [i])]
+    assert [row[:3] for row in rows] == [
+        (i, *offer) for i in items for offer in oracle.suggestions(baskets, [], [i], fewest=2)
+    ]
     for _, item, left, both, lefts, popular in rows:
         assert (both, lefts) == (oracle.count(baskets, [*left, item]), oracle.count(baskets, left))
         assert popular == (both * len(baskets) <= lefts * oracle.count(baskets, [item]))
@@ -153,3 +157,117 @@ def test_too_many_pairs_are_refused_at_once():
     result = basketsql.mine([range(30_000), [1, 2]], min_count=2)
     with pytest.raises(basketsql.BudgetError, match="the limit is 500,000,000"):
         result.recommend(each_item=True)
+
+
+def lines(baskets, **facts):
+    """Each fact is a function of the basket's place."""
+    rows = [
+        {"order_id": at, "item": item, **{name: fact(at) for name, fact in facts.items()}}
+        for at, basket in enumerate(baskets)
+        for item in basket
+    ]
+    return pa.Table.from_pylist(rows)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_customers_history_is_added_to_the_best_rule(seed):
+    baskets = sparse_baskets(seed, 90)
+    baskets = [sorted({*each, f"i{20 + at % 6}"}) if at % 5 else each for at, each in enumerate(baskets)]
+    result = basketsql.mine(lines(baskets, customer_id=lambda at: at % 6), min_count=8, max_size=3)
+    stored = oracle.rules(baskets, 8, Fraction(1, 10), max_size=3)
+    new = [each[:2] for each in baskets[:14]]
+    for most in (1, 4):
+        with pytest.warns(UserWarning, match="no baskets of the customer '6'"):
+            found = result.recommend(baskets=lines(new, customer_id=lambda at: at % 7), limit=most)
+        wanted = []
+        for at, basket in enumerate(new):
+            own = baskets[at % 7 :: 6] if at % 7 < 6 else []
+            for item, left in oracle.suggestions(baskets, stored, basket, most, own=own):
+                counts = (oracle.count(own, [item]), len(own)) if own else (None, None)
+                wanted.append((str(at), item, left, *counts))
+        assert found.select("basket, item, antecedent, times_bought, customer_baskets").fetchall() == wanted
+    for basket in (new[0], []):
+        typed = result.recommend(basket, for_=2).select("item, antecedent").fetchall()
+        assert typed == oracle.suggestions(baskets, stored, basket, own=baskets[2::6])
+    plain = result.recommend(baskets=lines(new, customer_id=lambda at: 1), no_customer=True)
+    assert found.columns == [*plain.columns, "times_bought", "customer_baskets", "customer_confidence"]
+
+
+def test_what_it_says_where_there_is_no_history():
+    baskets = sparse_baskets(1, 200)
+    known = lines(baskets, customer_id=lambda at: "guest" if at % 2 else f"c{at}")
+    result = basketsql.mine(known, min_count=50)
+    for customer, why in (("nobody", "no baskets of the customer 'nobody'"), ("guest", "100 baskets.*customers share")):
+        with pytest.warns(UserWarning, match=f"{why}.*the basket alone"):
+            found = result.recommend("i0", for_=customer).select("item, antecedent").fetchall()
+        assert found == oracle.suggestions(baskets, [], ["i0"])
+        with pytest.raises(basketsql.InputError, match=why):
+            result.recommend(for_=customer)
+    with pytest.raises(basketsql.InputError, match="has no customers"):
+        basketsql.mine(baskets, min_count=50).recommend(for_="c2")
+    with pytest.raises(basketsql.InputError, match="needs the customers' baskets"):
+        basketsql.mine(known, min_count=50, no_baskets=True).recommend(for_="c2")
+    for options in ({"each_item": True}, {"baskets": baskets}, {"sort": "lift"}, {"shortlist": True}):
+        with pytest.raises(basketsql.UsageError, match="for_"):
+            result.recommend(for_="c2", **options)
+
+
+def test_a_fee_is_neither_suggested_nor_a_reason():
+    baskets = [[*each, "POSTAGE"] if "i1" in each else each for each in sparse_baskets(2, 80)]
+    source = lines(baskets, customer_id=lambda at: at % 8)
+    result = basketsql.mine(source, min_count=6, max_size=3)
+    stored, basket = oracle.rules(baskets, 6, Fraction(1, 10), max_size=3), ["POSTAGE", "i2"]
+    for items in (basket, ["POSTAGE"], ["i1"]):
+        found = result.recommend(items).select("item, antecedent").fetchall()
+        assert found == oracle.suggestions(baskets, stored, items, fees=["POSTAGE"])
+    for options in (
+        {"items": "i1", "sort": "lift"},
+        {"items": basket, "sort": "lift"},
+        {"items": "i1", "for_": 1},
+        {"baskets": baskets},
+        {"each_item": True},
+    ):
+        found = result.recommend(**options).fetchall()
+        assert found
+        assert "POSTAGE" not in str(found)
+    assert basketsql.mine(source, min_count=6, no_fees=True).recommend("i1").fetchall()[0][1] == "POSTAGE"
+
+
+@pytest.mark.parametrize(
+    ("days", "stray", "is_dormant"),
+    [(200, None, True), (200, date(1970, 1, 1), True), (200, date(2099, 1, 1), True), (20, date(2099, 1, 1), False)],
+)
+def test_an_item_that_no_longer_sells_is_left_out(days, stray, is_dormant):
+    """Eggnog sells in the first half, and cocoa until the last fifth."""
+    baskets = [["milk", *["eggnog"] * (at < 100), *["cocoa"] * (at < 160), f"i{at % 3}"] for at in range(200)]
+
+    def day(at):
+        return stray if stray and at == 199 else date(2026, 1, 1) + timedelta(at * days // 200)
+
+    result, notes = basketsql.mine(lines(baskets, order_date=day, customer_id=lambda at: at % 9), min_count=9), []
+    for options in ({"items": "milk"}, {"items": "milk", "sort": "lift"}, {"for_": 1}, {"each_item": True}):
+        found = result.recommend(**options, on_note=notes.append).select("consequent[1]").fetchall()
+        assert (("eggnog",) not in found, ("cocoa",) in found) == (is_dormant, True)
+    assert sum(note.startswith("Not suggested: 1 item with no sale from 2026-05") for note in notes) == 4 * is_dormant
+    assert result.recommend("eggnog").fetchall()[0][1:3] in (("milk", ["eggnog"]), ("cocoa", ["eggnog"]))
+
+
+def test_in_the_table_one_basket_does_not_beat_a_best_seller():
+    baskets = [*[["milk"]] * 9, ["saffron", "twine"], *[["gin", "tonic"]] * 2]
+    for options in ({}, {"no_baskets": True}):
+        rows = basketsql.mine(baskets, min_count=1, **options).recommend(each_item=True, limit=1, on_note=print)
+        first = dict(rows.select("item, suggestion").fetchall())
+        assert (first["saffron"], first["gin"]) == ("milk", "tonic")
+
+
+def test_unlike_passes_over_the_same_product_in_another_design():
+    baskets = [*[["red teacup", "green teacup"]] * 9, *[["red teacup", "green teacup", "scones"]] * 3]
+    baskets += [[name] for name in ("jam", "kale", "figs", "rice")]
+    result = basketsql.mine(lines(baskets, customer_id=lambda at: at % 4), min_count=3)
+    assert result.recommend("red teacup").fetchall()[0][1] == "green teacup"
+    for options in ({}, {"sort": "lift"}, {"for_": 0}):
+        assert result.recommend("red teacup", unlike=True, **options).select("item").fetchall() == [("scones",)]
+    table = result.recommend(each_item=True, unlike=True).select("item, suggestion").fetchall()
+    assert sorted(table) == sorted(
+        pair for cup in ("red teacup", "green teacup") for pair in ((cup, "scones"), ("scones", cup))
+    )

@@ -18,7 +18,7 @@ ASKED = {
     "itemsets": ["--maximal --with milk --limit 7"],
     "score": ["--if spaghetti --if 'pasta sauce' --then parmesan"],
     "baskets": ["--with gin --where \"store = 'north'\" --sort value --limit 9"],
-    "recommend": ["spaghetti tomatoes", "--each-item"],
+    "recommend": ["spaghetti tomatoes", "--each-item", "gin --for C0306"],
     "compare": ["--by store --all --where \"group = 'north'\""],
 }
 SCRATCH = "SELECT count(*) FROM duckdb_tables() WHERE database_name = 'scratch'"

@@ -114,13 +114,8 @@ INNER JOIN $contenders AS contenders ON contenders.basket = hits.part;
 
 -- name: wanted
 -- One row per side and item that are so linked in any basket.
-SELECT DISTINCT links.antecedent_id, links.consequent_id FROM $links AS links;
-
--- name: wanted_pairs
--- The rules of `pairs` that are wanted.
-SELECT pairs.* FROM $pairs AS pairs
-SEMI JOIN $wanted AS wanted
-    ON wanted.antecedent_id = pairs.antecedent_id AND wanted.consequent_id = pairs.consequent_id;
+SELECT DISTINCT links.antecedent_id, links.consequent_id FROM $links AS links
+ORDER BY links.antecedent_id;
 
 -- name: personal_offers
 -- One row per basket and offer, ranked by its best rule and its customer's own together.
@@ -155,6 +150,8 @@ SELECT reasons.popular_anyway AND offers.customer_confidence IS NULL;
 -- One row per basket and offer of a shop that knows no rules: what the customer bought most, then the `best_sellers`.
 WITH candidates AS (
     SELECT lacking.basket, lacking.consequent_id, lacking.times_bought FROM $lacking AS lacking
+    INNER JOIN $sides AS sides ON sides.id = lacking.consequent_id
+    QUALIFY row_number() OVER (PARTITION BY lacking.basket ORDER BY lacking.times_bought DESC, sides.place ASC) <= $most
     UNION ALL
     SELECT offers.basket, offers.consequent_id, 0 AS times_bought FROM $best_sellers AS offers
 )

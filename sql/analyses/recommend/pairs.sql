@@ -17,13 +17,13 @@ FROM $baskets AS baskets;
 SELECT sum(baskets.weight * len(baskets.items)) / sum(len(baskets.items)) AS weight FROM $weighed AS baskets;
 
 -- name: lately
--- One row: the day from which an item must have sold. The last quarter of the dated baskets are from then on, and at
--- least four weeks. Counting baskets, and leaving out the latest twentieth for the weeks, keeps a stray date out of it.
-WITH days AS (
-    SELECT quantile_disc(CAST(basket_items.date AS DATE), [0.75, 0.95]) AS marks FROM basket_items
+-- One row: the day from which an item must have sold. It begins the last quarter of the days that have baskets, or is
+-- four weeks before nineteen in twenty of the baskets were in, if that is earlier. A stray date moves neither far.
+WITH dated AS (
+    SELECT CAST(basket_items.date AS DATE) AS day FROM basket_items
 )
 
-SELECT least(days.marks[1], days.marks[2] - 28) AS day FROM days;
+SELECT least(quantile_disc(DISTINCT dated.day, 0.75), quantile_disc(dated.day, 0.95) - 28) AS day FROM dated;
 
 -- name: selling
 -- One row per item that has sold since then, or in a basket with no date.
@@ -134,6 +134,14 @@ SELECT
     coalesce(bit_count(bit_or(pairs.buyer_bit)), 0) + count(*) - count(pairs.buyer_bit) AS fewest_customers
 FROM $together AS pairs
 GROUP BY pairs.one, pairs.other;
+
+-- name: linked
+-- The rows of the pairs that are among some `links`. Only those of the batch are looked up.
+SELECT counts.* FROM $counts AS counts
+SEMI JOIN (
+    SELECT links.antecedent_id, links.consequent_id FROM $links AS links
+    SEMI JOIN $wanted AS wanted ON wanted.item = links.antecedent_id
+) AS links ON links.antecedent_id = counts.one AND links.consequent_id = counts.other;
 
 -- name: possible
 -- The rows of the pairs that are frequent, or in enough baskets to have enough customers. Most are sure to have them.

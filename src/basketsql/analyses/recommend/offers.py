@@ -88,8 +88,7 @@ class Offers:
         )
         weaker = []
         if self.is_open and history.regulars.rows:
-            own.make("wanted")
-            weaker = self.pairs.leading(held, lambda pairs: self._passing(own.query("wanted_pairs", pairs=pairs)))
+            weaker = self.pairs.linked(own.make("wanted"), self._passing)
         offers = own.make("personal_offers", rules=self._by_caution([*self.kinds, *weaker]))
         self.sql.let(offers=offers)
         return offers

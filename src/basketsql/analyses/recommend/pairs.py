@@ -86,6 +86,14 @@ class Pairs:
             counts = [sql.query("backed")]
         return self._made([picked(sql.query("pairs", counts=each, doubt=self.doubt, fewest=fewest)) for each in counts])
 
+    def linked(self, links: Table, picked: Callable[[Query], Query]) -> list[Table]:
+        """Of the pairs that were last counted, those among `links`, however weak."""
+        sql = self.sql
+        counts = [
+            sql.query("linked", links=links, wanted=sql.query("batch", number=n)) for n, _ in sql.fetch("batches")
+        ]
+        return self._made([picked(sql.query("pairs", counts=each, doubt=self.doubt, fewest=1)) for each in counts])
+
     def _made(self, batches: list[Query]) -> list[Table]:
         return [self.context.make(union_all(batches[at : at + AT_ONCE])) for at in range(0, len(batches), AT_ONCE)]
 
