@@ -153,7 +153,10 @@ def test_the_settings_of_the_tests_carry_over():
     """x and y are sold only at weekends, where they have nothing to do with each other."""
     rng = random.Random(1)
     baskets = [
-        {*rng.sample("abcdefghijklmnop", rng.randint(1, 9)), *(item for item in "xy" if rng.random() < 0.7 and at // 10 % 7 in (2, 3))}
+        {
+            *rng.sample("abcdefghijklmnop", rng.randint(1, 9)),
+            *(item for item in "xy" if rng.random() < 0.7 and at // 10 % 7 in (2, 3)),
+        }
         for at in range(4000)
     ]
     options = {"max_size": 2}
@@ -208,4 +211,5 @@ def test_online_retail(data):
     result = basketsql.mine(data / "real/online_retail", item="StockCode", min_count=150, no_shortlist=True)
     found = result.evaluate()
     assert found.personal_hit_rate - 0.018 >= found.hit_rate >= 0.19
+    assert "They beat the basket alone" in found.personal_verdict
     assert found.hit_rate > found.buy_again_hit_rate > found.each_item_hit_rate > found.each_item_best_seller_hit_rate

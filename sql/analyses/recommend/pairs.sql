@@ -94,10 +94,8 @@ SELECT
     least(sum(lines.others), $items) AS partners,
     sum(partners) OVER (ORDER BY lines.item) // $room AS batch
 FROM lines
-WHERE lines.item IN (
-    SELECT held.item FROM $held AS held
-    INNER JOIN $sides AS sides ON sides.id = held.item AND sides.is_reason
-)
+SEMI JOIN $sides AS sides ON sides.id = lines.item AND sides.is_reason
+WHERE lines.item IN (SELECT held.item FROM $held AS held)
 GROUP BY lines.item;
 
 -- name: batches

@@ -138,15 +138,17 @@ def backtest(earlier: Context, split: Split, suggestions: int) -> Evaluation:
     entries[BASKET] = ours, best_sellers
     for contest, tables in entries.items():
         figures |= _outcome(sql, contest, *tables, has_new=bool(figures.get("new_tried")))
+    if PERSONAL in entries:
+        _, hits, _, plain_hits, _, spread = sql.row("hits", ours=entries[PERSONAL][0], theirs=ours)
+        figures["personal_verdict"] += (
+            f" They {_verdict(hits, plain_hits, spread)} the basket alone, at {figures['hit_rate']:.1%}."
+        )
     return Evaluation(**vars(split), suggestions=suggestions, **figures, **_shortlist(earlier))
 
 
 def _outcome(sql: SqlFile, contest: Contest, ours: Table, theirs: Table, has_new: bool) -> dict[str, Any]:
     tried, hits, squares, their_hits, their_squares, spread = sql.row("hits", ours=ours, theirs=theirs)
-    if abs(hits - their_hits) <= Z * sqrt(spread):
-        verdict = "are not shown to do better or worse than"
-    else:
-        verdict = "beat" if hits > their_hits else "lose to"
+    verdict = _verdict(hits, their_hits, spread)
     rival = f'"{contest.rival_name}"' if contest is PERSONAL else f"the {contest.rival_name}"
     rates = f"{hits / tried:.1%} of {counted(tried, 'later basket')}, against {their_hits / tried:.1%}"
     figures = {
@@ -162,6 +164,12 @@ def _outcome(sql: SqlFile, contest: Contest, ours: Table, theirs: Table, has_new
         if has_new:
             (figures[f"{prefix}new_hit_rate"],) = sql.row("new_hit_rate", offers=offers)
     return figures
+
+
+def _verdict(hits: int, their_hits: int, spread: float) -> str:
+    if abs(hits - their_hits) <= Z * sqrt(spread):
+        return "are not shown to do better or worse than"
+    return "beat" if hits > their_hits else "lose to"
 
 
 def _rate(hits: int, tried: int, squares: float) -> dict[str, float]:
