@@ -53,7 +53,12 @@ def _page(selector: Selector, found: Companions, limit: int, fixed: dict[str, An
     run, script = selector.run, assets.script()
     rules, top = selector.rules(limit)
     items = selector.items(rules, found, limit)
-    counts = {"baskets": run.baskets, "ruleCount": run.rules, "itemCount": run.items, "minCount": run.min_count}
+    counts: dict[str, Any] = {
+        "baskets": run.baskets,
+        "ruleCount": run.rules,
+        "itemCount": run.items,
+        "minCount": run.min_count,
+    }
     counts |= {"leastCustomers": LEAST_CUSTOMERS, "frequentOnly": found.are_frequent, "fees": run.fees}
     chance = f"in baskets of this {run.alike}" if run.alike else "by chance"
     return render(
