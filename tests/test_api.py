@@ -131,7 +131,7 @@ def test_a_command_has_the_options_that_the_manual_gives_it(verb):
 def test_a_function_has_the_options_that_the_manual_gives_its_command(verb):
     def keywords(flags):
         names = {flag[2:].replace("-", "_") for flag in flags if flag.startswith("--")}
-        return {name + "_" if name in ("if", "with") else name for name in names}
+        return {name + "_" if name in ("if", "with", "for") else name for name in names}
 
     promised = keywords(documented(verb)) - {"format", "quiet", "no_header"}
     if verb not in ("mine", "profile"):
