@@ -52,7 +52,7 @@ def test_views_stay_and_names_stay_text_and_rare_items_stay_out(company, shop):
     company(f"CREATE VIEW mine AS SELECT suggestion FROM {quoted}.recommendations")
     if company.server:
         company(f"GRANT SELECT ON {quoted}.rules TO PUBLIC")
-    basketsql.mine([AWKWARD] * 5 + [["secret", AWKWARD[0]]], min_count=5, max_size=2).publish(
+    basketsql.mine([AWKWARD] * 5 + [["secret", AWKWARD[0]]], min_count=5, max_size=2, no_fees=True).publish(
         company.to, schema=schema, limit=9
     )
     assert {name for (name,) in company("SELECT * FROM mine")} == set(AWKWARD)

@@ -72,7 +72,7 @@ def test_its_values_are_those_of_the_lines(kind):
 def test_every_command_lists_what_it_does_for_a_new_file_and_changes_nothing(kind, run):
     before = Path("old.duckdb").read_bytes()
     with basketsql.mine(
-        "source.csv", output="new.duckdb", returns="keep", no_customer=True, **MINED_WITH[kind]
+        "source.csv", output="new.duckdb", returns="keep", no_customer=True, ignore_season=True, **MINED_WITH[kind]
     ) as result:
         (left,), (right,) = result.rules(where="len(antecedent || consequent) = 2", limit=1).fetchall()[0][:2]
         rare = result.sql("SELECT item FROM items ORDER BY support_count, item LIMIT 1").fetchall()[0][0]
