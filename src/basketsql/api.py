@@ -58,6 +58,10 @@ def _destination(options: MineOptions, sources: Sources) -> Destination | None:
     else:
         destination = Destination(Path(f"{sources.stem}.rules.duckdb"), sources.names)
     is_in_place = earlier and destination.path.exists() and destination.path.samefile(earlier.store.file)
+    if earlier and is_in_place and earlier.level:
+        raise UsageError(
+            f"With --item, {earlier.store.file.name} would lose its own items. Name another result with -o."
+        )
     if earlier and is_in_place and (earlier.pick or options.no_baskets):
         raise UsageError(
             f"With {'--where' if earlier.pick else '--no-baskets'}, {earlier.store.file.name} would lose "

@@ -29,6 +29,7 @@ from basketsql.queries.stratified import Strata
 from basketsql.sources.adding import add
 from basketsql.sources.circumstances import Within, season_of, within_of
 from basketsql.sources.earlier import Earlier
+from basketsql.sources.levels import PRODUCTS, at_level
 from basketsql.sources.lines import Accounting, Loaded
 from basketsql.sources.load import load
 from basketsql.sources.locate import Sources
@@ -179,7 +180,10 @@ def _loading(
         if not earlier:
             loaded = load(site, sources, options, into)
         elif sources.adds_nothing:
-            loaded = restored(site.local, _extracted(earlier, site.local.engine.folder), into, options.date_order)
+            stored_in = PRODUCTS if into and earlier.level else into
+            loaded = restored(site.local, _extracted(earlier, site.local.engine.folder), stored_in, options.date_order)
+            if earlier.level:
+                loaded = at_level(site.local, loaded, earlier.level, options.item_case, into)
         else:
             loaded = add(site, earlier, sources, options, into)
         if sources.known:

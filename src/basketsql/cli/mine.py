@@ -1,6 +1,7 @@
 """`basketsql mine`."""
 
 import json
+import re
 import shlex
 from collections.abc import Iterator
 from pathlib import Path
@@ -61,7 +62,7 @@ def mine(sources: tuple[str, ...], output: str | None, format: str | None, quiet
             elif run.rules:
                 say(NOTHING_STANDS if run.is_tested else "These are the top rules by lift, untested against chance.")
                 print_blocks(rules.screen(context, rules.RuleOptions(limit=TOP), "`basketsql rules` lists them all"))
-        say(*_next_steps(run, typed, has_bundles))
+        say(*_next_steps(run, typed, has_bundles), *_levels(run, typed))
 
 
 def _summary(run: basketsql.Run, path: Path) -> Iterator[str]:
@@ -81,6 +82,14 @@ def _summary(run: basketsql.Run, path: Path) -> Iterator[str]:
     holds = "it holds every basket, so mind who gets it" if run.holds_baskets else "it holds no baskets"
     yield f"Wrote    {path}; {holds}" + (" (--no-baskets leaves them out)" if run.holds_baskets else "")
     yield from (f"Note     {note}" for note in run.notes)
+
+
+def _levels(run: basketsql.Run, result: str) -> list[str]:
+    if not (run.item_columns and run.holds_baskets):
+        return []
+    name = run.item_columns[0]
+    other = re.sub(r"\W+", "_", name) + ".rules.duckdb"
+    return [f"At the level of a kept column: basketsql mine {result} --item {shlex.quote(name)} -o {other}"]
 
 
 def _next_steps(run: basketsql.Run, result: str, has_bundles: bool) -> list[str]:

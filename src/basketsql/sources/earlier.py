@@ -30,6 +30,8 @@ CARRIED = {*SourceOptions.declared(), *MiningOptions.declared(), *_OF_THE_TESTS,
 _OF_THE_NIGHT = {"overlap", "decimal", "date_order", "encoding", "delimiter", "quote", "escape", "null"}
 _OF_THE_NIGHT |= {"sheet", "header", "columns", "lookup"}
 """These say how an export is written, so they may change from one night to the next."""
+_OF_THE_ITEMS = {"item", "label", "min_support", "min_count", "fee", *ItemOptions.declared()}
+"""These don't carry over to another level."""
 _OVERRULED = {"min_support": ["min_count"], "min_count": ["min_support"]}
 _OVERRULED |= {name: ["no_rules"] for name in ("min_confidence", "min_lift", "max_consequent", "if_", "then")}
 _OVERRULED["no_rules"] = ["min_lift", "max_consequent", "if_", "then", *_OF_THE_TESTS]
@@ -43,6 +45,9 @@ class Earlier:
 
     copy: Path | None = None
     """A database with just the baskets to mine, in place of the result's own."""
+
+    level: str | None = None
+    """A kept fact about the items, whose values are to be mined in their place."""
 
     carried: frozenset[str] = frozenset()
     """The options that come from the result, and were not given again."""
@@ -109,7 +114,10 @@ def earlier_in(options: Chosen, cleanup: ExitStack) -> tuple[Earlier | None, Cho
     run.need_baskets("Mining a result again")
     stored = {name: value for name, value in run.options(type(options)).items() if name in CARRIED}
     earlier = Earlier(store, options.where if options.where != stored.get("where") else None)
+    earlier = replace(earlier, level=None if rest else _level(options, stored, earlier))
     _refuse_other_reading(options, stored, earlier)
+    if earlier.level:
+        stored = {name: value for name, value in stored.items() if name not in _OF_THE_ITEMS}
     if rest and earlier.pick:
         raise UsageError("--where picks among a result's baskets, and does not go with adding. Add first, then pick.")
     if rest and (why := earlier.reading.get("inexact")):
@@ -134,12 +142,28 @@ def _opened(source: object, resources: ResourceOptions, cleanup: ExitStack) -> S
     return None
 
 
+def _level(options: ProfileOptions, stored: dict[str, Any], earlier: Earlier) -> str | None:
+    """The kept column that --item names, unless it repeats the result's own item."""
+    if not options.item or options.item in (stored.get("item"), earlier.reading.get("recognised", {}).get("item")):
+        return None
+    kept = earlier.run.item_columns
+    for name in kept:
+        if name.casefold() == options.item.strip().casefold():
+            return name
+    others = f" It has {listed(kept)}." if kept else ""
+    raise UsageError(
+        f"--item: this result keeps no {options.item!r} for its items.{others} "
+        f"Mine the exports again with {typed('--keep', options.item)}."
+    )
+
+
 def _refuse_other_reading(options: ProfileOptions, stored: dict[str, Any], earlier: Earlier) -> None:
     """An option may be repeated as it was given or recognised, as a script would."""
     run = earlier.run
     given = {name: stored[name] for name in stored.keys() & SourceOptions.declared().keys()}
     before, recognised = SourceOptions(**given), SourceOptions(**given | earlier.reading.get("recognised", {}))
-    for name in sorted(options.named & SourceOptions.declared().keys() - {"where", *_OF_THE_NIGHT}):
+    free = {"where", *_OF_THE_NIGHT, *(["item"] if earlier.level else [])}
+    for name in sorted(options.named & SourceOptions.declared().keys() - free):
         anew = getattr(options, name)
         if name == "keep":
             is_as_before = set(anew) <= {*before.keep, *run.basket_columns, getattr(options, "within", None)}

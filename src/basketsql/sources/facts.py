@@ -4,14 +4,15 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from basketsql.engines.steps import Steps
+from basketsql.engines.sqlfile import SqlFile
+from basketsql.engines.steps import Local, Steps
 from basketsql.errors import InputError
 from basketsql.options.reading import SourceOptions
 from basketsql.sources.expressions import UserSql
 from basketsql.sources.fields import Field, find, matching
 from basketsql.sources.layout import vocabulary as words
-from basketsql.sources.notes import Notes, told
-from basketsql.sqltext import Name, Table, phrase, select
+from basketsql.sources.notes import Notes, private, told
+from basketsql.sqltext import Name, Relation, Table, commas, phrase, select
 from basketsql.store.dataset import CUSTOMER, DATE
 from basketsql.words import counted, typed
 
@@ -134,6 +135,20 @@ def varying(steps: Steps, groups: Table | None, facts: Sequence[Fact]) -> dict[s
         return {}
     counts = [phrase("count(*) FILTER (WHERE $varies)", varies=Name(fact.varies)) for fact in facts]
     return dict(zip((fact.column for fact in facts), steps.row(select(groups, counts)), strict=True))
+
+
+def with_commonest(
+    local: Local, facts: Table, items: Table, column: str, name: str, counts: Relation, notes: Notes
+) -> Table:
+    """The `facts` of items, where a column is each item's commonest value. `counts` has item_id, value and lines."""
+    others = [Name(other, "facts") for other in local.types(facts) if other != column]
+    sql = SqlFile(local, "load/facts", counts=counts, items=items, facts=facts, column=Name(column))
+    sql.make("commonest")
+    several, examples = sql.row("several")
+    if several:
+        shown = private(f", as in {'; '.join(examples)}")
+        notes.append(f"{name} has several values for {counted(several, 'item')}. Each keeps its commonest{shown}.")
+    return sql.make("with_commonest", others=commas(others))
 
 
 def settle(

@@ -14,7 +14,7 @@ from basketsql.options.reading import SourceOptions
 from basketsql.sources.credits import store_baskets
 from basketsql.sources.dictionary import Dictionary, spellings_of
 from basketsql.sources.exports import respelled
-from basketsql.sources.facts import settle, varying
+from basketsql.sources.facts import settle, varying, with_commonest
 from basketsql.sources.keys import check_intact
 from basketsql.sources.lines import EMPTY, SKIPPED, Lines, Loaded, Shape, account, are_scattered, shape_lines, tally_of
 from basketsql.sources.locate import Sources
@@ -30,6 +30,9 @@ from basketsql.sources.selection import Selection
 from basketsql.sqltext import Name, Query, Relation, Table, aliased, commas, phrase, query, render, select
 from basketsql.store.dataset import Dataset, grouped, of_each_line, of_each_return
 
+FEW_ITEMS = 0.2
+"""The share of the items for which a fact about them may have several values."""
+
 
 def load(site: Site, sources: Sources, options: SourceOptions, into: Table | None = None, facts: bool = True) -> Loaded:
     """Baskets that go `into` the result keep what adding to them needs. Without `facts`, none is recognised."""
@@ -41,7 +44,7 @@ def load(site: Site, sources: Sources, options: SourceOptions, into: Table | Non
         accounting = account(lines.verdicts)
         may_be_credited = shape.value is not None and lines.returned is not None and lines.returned.rows > 0
         dataset = group(selection, lines, dictionary, is_stored=bool(into), into=None if may_be_credited else into)
-        dataset = _with_settled_facts(selection, dataset, shape)
+        dataset = _with_settled_facts(selection, dataset, lines, dictionary.ids)
         if into:
             dataset = store_baskets(site.local, dataset, dataset.baskets, lines.returned, into, notes)
             dataset = replace(dataset, files=sources.recorded)
@@ -122,10 +125,21 @@ def with_facts(
     return replace(dataset, basket_facts=of_baskets, item_facts=of_items, facts_of_items=facts_of_items)
 
 
-def _with_settled_facts(selection: Selection, dataset: Dataset, shape: Shape) -> Dataset:
-    in_baskets = varying(selection.site.steps, dataset.baskets, shape.facts)
-    in_items = varying(selection.site.local, dataset.facts_of_items, shape.facts_kept)
-    return with_facts(selection, dataset, shape, *settle(shape.facts, in_baskets, in_items, selection.notes))
+def _with_settled_facts(selection: Selection, dataset: Dataset, lines: Lines, ids: Table) -> Dataset:
+    """A kept column that varies within baskets, and for only a few items, is a fact about the items."""
+    site, shape, facts = selection.site, lines.shape, dataset.facts_of_items
+    in_baskets = varying(site.steps, dataset.baskets, shape.facts)
+    in_items = varying(site.local, facts, shape.facts_kept)
+    for fact in shape.facts_kept:
+        if facts and in_baskets[fact.column] and 0 < in_items[fact.column] <= FEW_ITEMS * dataset.items.rows:
+            tally = site.bring(query("load/facts:tallied", lines=lines.rows, column=Name(fact.column, "lines")))
+            counts = query("load/facts:values", tallied=tally, ids=ids)
+            facts = with_commonest(
+                site.local, facts, dataset.items, fact.column, fact.field.name, counts, selection.notes
+            )
+            in_items[fact.column] = 0
+    settled = settle(shape.facts, in_baskets, in_items, selection.notes)
+    return with_facts(selection, replace(dataset, facts_of_items=facts), shape, *settled)
 
 
 def _parts(site: Site, sources: Sources, options: SourceOptions, notes: Notes, cleanup: ExitStack) -> list[Part]:
