@@ -18,10 +18,10 @@ SELECT CAST(CASE WHEN contains($text, '-') THEN $text ELSE '2000-01-01 ' || $tex
 
 -- name: tallied
 -- One row per spelling and value of a kept column.
-SELECT lines.spelling, $column AS value, count(*) AS lines
+SELECT lines.spelling, $fact AS value, count(*) AS lines
 FROM $lines AS lines
 WHERE lines.verdict = 0
-GROUP BY lines.spelling, $column;
+GROUP BY lines.spelling, $fact;
 
 -- name: values
 -- The same for each item.
@@ -46,6 +46,6 @@ WHERE commonest.several > 1;
 
 -- name: with_commonest
 -- The facts of items, with that value as one of them.
-SELECT $others, commonest.value AS $column
+SELECT $others, commonest.value AS $fact
 FROM $facts AS facts
 LEFT JOIN $commonest AS commonest ON commonest.item_id = facts.item_id;

@@ -5,7 +5,8 @@
 -- One row per stored line, with its item's id as the spelling. An empty basket has one row with none.
 SELECT
     $columns,
-    unnest(CASE WHEN len(baskets.items) = 0 THEN [NULL] ELSE coalesce(baskets.line_items, baskets.items) END) AS spelling,
+    unnest(CASE WHEN len(baskets.items) = 0 THEN [NULL] ELSE coalesce(baskets.line_items, baskets.items) END)
+        AS spelling,
     unnest($line_values) AS value
 FROM $baskets AS baskets;
 
@@ -45,11 +46,11 @@ WHERE lines.spelling IS NULL OR lines.spelling IN (SELECT new_ids.spelling FROM 
 
 -- name: values
 -- One row per new item and value of another kept column.
-SELECT ids.item_id, $column AS value, sum(products.lines) AS lines
+SELECT ids.item_id, $fact AS value, sum(products.lines) AS lines
 FROM $products AS products
 INNER JOIN $ids AS ids ON ids.spelling = products.level
 GROUP BY ids.item_id, value;
 
 -- name: distinct_values
 -- One row: how many different values that column has.
-SELECT count(DISTINCT $column) AS distinct_values FROM $products AS products;
+SELECT count(DISTINCT $fact) AS distinct_values FROM $products AS products;

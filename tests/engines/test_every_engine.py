@@ -152,6 +152,13 @@ def test_facts(mine):
     }
 
 
+def test_a_fact_that_varies_for_few_items_keeps_its_commonest_value(mine):
+    items = ["tea"] * 3 + [f"i{n}" for n in range(6)]
+    columns = {"order_id": [1, 2, 3] * 3, "item": items, "aisle": ["tea", "drinks", "tea", *["food"] * 6]}
+    result = mine(columns, keep="aisle", min_count=1, no_shortlist=True)
+    assert result.sql("SELECT aisle FROM items WHERE item = 'tea'").fetchall() == [("tea",)]
+
+
 def test_the_evidence_is_counted_where_the_baskets_are(mine, long):
     baskets = [{*basket, *["x", "y"] * (at % 5 == 0)} for at, basket in enumerate(oracle.random_baskets(1, 400, 4))]
     lines, stores = long(baskets), [None if at % 2 else "north" for at in range(400)]

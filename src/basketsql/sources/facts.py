@@ -142,7 +142,7 @@ def with_commonest(
 ) -> Table:
     """The `facts` of items, where a column is each item's commonest value. `counts` has item_id, value and lines."""
     others = [Name(other, "facts") for other in local.types(facts) if other != column]
-    sql = SqlFile(local, "load/facts", counts=counts, items=items, facts=facts, column=Name(column))
+    sql = SqlFile(local, "load/facts", counts=counts, items=items, facts=facts, fact=Name(column))
     sql.make("commonest")
     several, examples = sql.row("several")
     if several:

@@ -63,8 +63,8 @@ def _with_coarser_facts(local: Local, sql: SqlFile, dataset: Dataset, level: str
     facts, kept = local.make(select(dataset.items, ["item_id"]), "facts_of_items"), {}
     for column, name in dataset.item_facts.items():
         own = Name(column, "products")
-        if column != level and sql.row("distinct_values", column=own)[0] <= dataset.items.rows:
-            facts = with_commonest(local, facts, dataset.items, column, name, sql.query("values", column=own), notes)
+        if column != level and sql.row("distinct_values", fact=own)[0] <= dataset.items.rows:
+            facts = with_commonest(local, facts, dataset.items, column, name, sql.query("values", fact=own), notes)
             kept[column] = name
     return replace(dataset, item_facts=kept, facts_of_items=facts if kept else None)
 

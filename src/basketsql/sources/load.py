@@ -132,7 +132,7 @@ def _with_settled_facts(selection: Selection, dataset: Dataset, lines: Lines, id
     in_items = varying(site.local, facts, shape.facts_kept)
     for fact in shape.facts_kept:
         if facts and in_baskets[fact.column] and 0 < in_items[fact.column] <= FEW_ITEMS * dataset.items.rows:
-            tally = site.bring(query("load/facts:tallied", lines=lines.rows, column=Name(fact.column, "lines")))
+            tally = site.bring(query("load/facts:tallied", lines=lines.rows, fact=Name(fact.column, "lines")))
             counts = query("load/facts:values", tallied=tally, ids=ids)
             facts = with_commonest(
                 site.local, facts, dataset.items, fact.column, fact.field.name, counts, selection.notes
