@@ -10,7 +10,18 @@ from typing import Any, Self
 
 from duckdb import DuckDBPyRelation
 
-from basketsql.analyses import baskets, bundles, compare, evaluate, explain, itemsets, recommend, rules, score
+from basketsql.analyses import (
+    baskets,
+    bundles,
+    compare,
+    evaluate,
+    explain,
+    itemsets,
+    recommend,
+    rules,
+    score,
+    substitutes,
+)
 from basketsql.analyses.baskets import BasketOptions
 from basketsql.analyses.bundles import BundleOptions
 from basketsql.analyses.compare.options import CompareOptions
@@ -25,6 +36,7 @@ from basketsql.analyses.recommend.options import RecommendOptions
 from basketsql.analyses.rules import RuleOptions, ShortlistOptions
 from basketsql.analyses.score import ScoreOptions
 from basketsql.analyses.shortlist import Shortlist
+from basketsql.analyses.substitutes import SubstituteOptions
 from basketsql.columns import COLUMNS
 from basketsql.errors import UsageError
 from basketsql.options.kinds import Items, item_names, method
@@ -117,6 +129,11 @@ class Result:
         How many were compared, and how many could not be, is reported to `on_note`.
         """
         return self._ask(compare.QUESTION, options)
+
+    @method(SubstituteOptions)
+    def substitutes(self, options: SubstituteOptions) -> DuckDBPyRelation:
+        """The pairs of items that the same customers buy in place of each other; or those of one item."""
+        return self._ask(substitutes.QUESTION, options)
 
     @method(EvaluateOptions)
     def evaluate(self, options: EvaluateOptions) -> Evaluation:

@@ -86,8 +86,8 @@ def test_tables_of_the_first_release_are_published_to(company, shop):
             admin.execute("CREATE PUBLICATION everything FOR ALL TABLES")
     shop.publish(company.to, schema="fresh")
     for _ in range(2):
-        counts, _ = published(shop, company.to)
-    for name in counts.keys() - {"run"}:
+        published(shop, company.to)
+    for name in RELEASED.keys() - {"run"}:
         with company.connected() as connection:
             columns = ", ".join(column[0] for column in connection.execute(f"TABLE fresh.{name}").description)
         rows, expected = (company(f"SELECT {columns} FROM {schema}.{name}") for schema in ("bi", "fresh"))

@@ -15,6 +15,7 @@ from basketsql.analyses import QUESTIONS
 ASKED = {
     "rules": ["--then 'tonic water' --sort p_value --codes", "--shortlist --across category --where 'lift > 2'"],
     "bundles": ["--without gin"],
+    "substitutes": [],  # This shop has none, so test_substitutes.py replays its scripts.
     "itemsets": ["--maximal --with milk --limit 7"],
     "score": ["--if spaghetti --if 'pasta sauce' --then parmesan"],
     "baskets": ["--with gin --where \"store = 'north'\" --sort value --limit 9"],
