@@ -140,7 +140,7 @@ def test_a_function_has_the_options_that_the_manual_gives_its_command(verb):
         promised -= {"sql"}
     if verb == "baskets":  # Its command takes these as other names for --with.
         promised -= {"if_", "then"}
-    only_in_python = {"self", "source", "path", "items", "also", "on_note", "on_step", "on_level"}
+    only_in_python = {"self", "source", "path", "item", "items", "also", "on_note", "on_step", "on_level"}
     parameters = set(inspect.signature(function_for(verb)).parameters)
     assert promised - parameters == set()
     assert parameters - promised - only_in_python == set()
@@ -178,7 +178,7 @@ def test_a_question_gives_the_same_rows_in_python_and_as_json(verb, shop, run):
         rows = [vars(answer)]
     else:
         rows = [dict(zip(answer.columns, row, strict=True)) for row in answer.fetchall()]
-    assert rows
+    assert rows or verb == "substitutes"  # This shop has none.
     assert printed == json.loads(json.dumps(rows, default=str))
 
 

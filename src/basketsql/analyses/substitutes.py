@@ -123,7 +123,7 @@ def _note_reach(context: Context, sql: SqlFile, item: str | None) -> None:
 
 def _coarser(context: Context) -> str:
     command = f"basketsql mine {shlex.quote(str(context.store.file))} --item COL -o OTHER"
-    return f"A coarser level, such as a kept product type, has more buyers for each item: {command}"
+    return f"A coarser level, such as a kept product type, has more buyers for each item: `{command}`"
 
 
 def published(context: Context, passed_on: PassedOn, limit: int | None) -> dict[str, Query]:
