@@ -179,7 +179,7 @@ WHERE factors.factor >= 0.25 AND apart.together <= apart.expected * factors.fact
 
 -- name: company_work
 -- One row, with the most rows that comparing those pairs' company goes through.
-SELECT coalesce(sum(least(totals.company, (SELECT count(*) FROM $totals AS every))), 0) AS work
+SELECT coalesce(sum(least(totals.company, (SELECT count(every.item) FROM $totals AS every))), 0) AS work
 FROM $on_sale AS pairs
 INNER JOIN $totals AS totals ON totals.item = pairs.item;
 
