@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
+import basketsql
 from basketsql.cli import cli
 
 ROOT = Path(__file__).parents[1]
@@ -46,6 +47,13 @@ def in_empty_folder(tmp_path, monkeypatch):
 def run():
     """Run the command line in this process; the result has exit_code, stdout and stderr."""
     return lambda *args, **options: CliRunner().invoke(cli, list(map(str, args)), catch_exceptions=False, **options)
+
+
+@pytest.fixture(scope="session")
+def regulars(fixtures, tmp_path_factory):
+    """The result of the synthetic shop whose customers come back."""
+    with basketsql.mine(fixtures / "regulars.csv", output=tmp_path_factory.mktemp("regulars") / "r.duckdb") as result:
+        yield result
 
 
 def needs_more_than_duckdb(item):

@@ -141,6 +141,8 @@ def test_a_function_has_the_options_that_the_manual_gives_its_command(verb):
     if verb == "baskets":  # Its command takes these as other names for --with.
         promised -= {"if_", "then"}
     only_in_python = {"self", "source", "path", "items", "also", "on_note", "on_step", "on_level"}
+    if verb == "next":  # Its command takes this by its place.
+        promised |= {"item"}
     parameters = set(inspect.signature(function_for(verb)).parameters)
     assert promised - parameters == set()
     assert parameters - promised - only_in_python == set()
@@ -170,7 +172,8 @@ NEEDED = {
 
 
 @pytest.mark.parametrize("verb", ASKED)
-def test_a_question_gives_the_same_rows_in_python_and_as_json(verb, shop, run):
+def test_a_question_gives_the_same_rows_in_python_and_as_json(verb, shop, regulars, run):
+    shop = regulars if verb == "next" else shop
     arguments, options = NEEDED.get(verb, ([], {}))
     printed = json.loads(run(verb, shop.path, *arguments, "--format", "json").stdout)
     answer = getattr(shop, verb)(**options)

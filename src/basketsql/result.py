@@ -10,7 +10,18 @@ from typing import Any, Self
 
 from duckdb import DuckDBPyRelation
 
-from basketsql.analyses import baskets, bundles, compare, evaluate, explain, itemsets, recommend, rules, score
+from basketsql.analyses import (
+    baskets,
+    bundles,
+    compare,
+    evaluate,
+    explain,
+    itemsets,
+    next_visit,
+    recommend,
+    rules,
+    score,
+)
 from basketsql.analyses.baskets import BasketOptions
 from basketsql.analyses.bundles import BundleOptions
 from basketsql.analyses.compare.options import CompareOptions
@@ -20,6 +31,7 @@ from basketsql.analyses.explain.missing import why
 from basketsql.analyses.explain.options import ExplainOptions
 from basketsql.analyses.explain.script import statements
 from basketsql.analyses.itemsets import ItemsetOptions
+from basketsql.analyses.next_visit import NextOptions
 from basketsql.analyses.own_query import users_query
 from basketsql.analyses.recommend.options import RecommendOptions
 from basketsql.analyses.rules import RuleOptions, ShortlistOptions
@@ -123,6 +135,11 @@ class Result:
         """Mine the earlier baskets with this result's settings, and try the outcome on the later ones."""
         with self.context(evaluate.QUESTION) as context:
             return evaluate.evaluation(context, options)
+
+    @method(NextOptions)
+    def next(self, options: NextOptions) -> DuckDBPyRelation:
+        """What customers try for the first time on the visit after buying an item, sequences first."""
+        return self._ask(next_visit.QUESTION, options)
 
     @for_caller()
     def sql(self, text: str, parameters: Sequence[object] | Mapping[str, object] | None = None) -> DuckDBPyRelation:

@@ -20,6 +20,7 @@ ASKED = {
     "baskets": ["--with gin --where \"store = 'north'\" --sort value --limit 9"],
     "recommend": ["spaghetti tomatoes", "--each-item", "gin --for C0306"],
     "compare": ["--by store --all --where \"group = 'north'\"", "--by store --items --all --largest 2"],
+    "next": ["--codes", "'coffee grinder' --days 20 --where order_matters"],
 }
 SCRATCH = "SELECT count(*) FROM duckdb_tables() WHERE database_name = 'scratch'"
 
@@ -48,7 +49,8 @@ def finite(rows):
     ("name", "options"),
     [(question.name, each) for question in QUESTIONS if question.has_script for each in ASKED.get(question.name, [""])],
 )
-def test_a_script_gives_the_rows(run, shop, name, options):
+def test_a_script_gives_the_rows(run, shop, regulars, name, options):
+    shop = regulars.path if name == "next" else shop
     command = [name, shop, *shlex.split(options)]
     script, rows = run(*command, "--sql").stdout, json.loads(run(*command, "--format", "json").stdout)
     assert finite(replayed(shop, script)) == rows != []

@@ -2,7 +2,18 @@
 
 from typing import Any
 
-from basketsql.analyses import baskets, bundles, compare, evaluate, explain, itemsets, recommend, rules, score
+from basketsql.analyses import (
+    baskets,
+    bundles,
+    compare,
+    evaluate,
+    explain,
+    itemsets,
+    next_visit,
+    recommend,
+    rules,
+    score,
+)
 from basketsql.queries.question import Question
 
 QUESTIONS: tuple[Question[Any], ...] = (
@@ -14,5 +25,6 @@ QUESTIONS: tuple[Question[Any], ...] = (
     recommend.QUESTION,
     evaluate.QUESTION,
     compare.QUESTION,
+    next_visit.QUESTION,
     explain.QUESTION,
 )

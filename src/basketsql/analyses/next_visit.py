@@ -1,0 +1,167 @@
+"""What customers try for the first time after buying an item: see sql/analyses/next_visit.sql."""
+
+import shlex
+from collections.abc import Iterator
+from dataclasses import KW_ONLY, dataclass
+
+from basketsql.columns import Column
+from basketsql.engines.site import Site
+from basketsql.engines.sqlfile import SqlFile
+from basketsql.errors import BudgetError, UsageError
+from basketsql.options import kinds
+from basketsql.options.kinds import Count, Names
+from basketsql.queries.context import Context
+from basketsql.queries.customers import Customers
+from basketsql.queries.listing import ListingOptions, listed
+from basketsql.queries.question import PassedOn, Question
+from basketsql.queries.screen import Block, page
+from basketsql.sqltext import Query
+from basketsql.store.dataset import BASKET_ITEMS
+from basketsql.store.schema import LEAST_CUSTOMERS
+from basketsql.thresholds import ALPHA
+from basketsql.words import counted
+
+MANUAL = """List what customers try for the first time on the visit after buying an item, more often than chance.
+
+A visit is a customer's day, so the result needs customers and dates. Where order_matters, the one purchase follows the
+other; the rest may be taste alone, and still say who is likely to try the next item.
+
+\b
+Examples:
+  basketsql next orders.rules.duckdb --where order_matters
+  basketsql next orders.rules.duckdb 'coffee grinder' --days 30
+"""
+
+LEAST_TRIALS, LEAST_FOLLOWERS = 20, 8
+"""The visits with something new that an item needs to be tested, and the customers that a pair needs."""
+
+MOST_PAIRS, MOST_PAIRS_TO_PUBLISH = 500_000_000, 50_000_000
+"""Of an earlier item and a new one, over all visits."""
+
+FEW = 3
+"""Fewer findings than this prompt the advice to try a coarser level."""
+
+COLUMNS = {
+    "item": Column("What the customers bought first.", smallest_first=True, codes="code"),
+    "next_item": Column("What they then bought for the first time.", smallest_first=True, codes="next_code"),
+    "customers": Column("The customers who did so.", "whole"),
+    "expected": Column("The customers that chance would give, in those weeks and with as many new items.", "ratio"),
+    "confidence": Column("Their share of those who came back after the item, and had not had the next.", "percent"),
+    "adjusted_lift": Column("customers over expected; 1 is chance.", "ratio", heading="adj_lift"),
+    "order_matters": Column("Whether the next item follows the item more than these customers' tastes explain."),
+    "median_days": Column("The median of the days between the two.", "whole", smallest_first=True, heading="days"),
+    "p_adjusted": Column("A bound on the risk of a fluke, corrected for all pairs tested.", "p", smallest_first=True),
+}
+
+
+@dataclass(repr=False, eq=False)
+class NextOptions(ListingOptions):
+    item: Names = kinds.arguments("[ITEM]", "Only what follows this item.")
+    _: KW_ONLY
+    days: Count = kinds.count("N", "Look back on all of the N days before, in place of the last visit.", most=36_500)
+
+    def __post_init__(self) -> None:
+        if len(self.item) > 1:
+            raise UsageError("Give one item, or none for all. Put a name with spaces in quotes.")
+
+
+def rows(context: Context, options: NextOptions) -> Query:
+    item, name = next(iter(context.items(options.item).items()), (None, None))
+    sql = _trials(context, item, options.days)
+    if item is None:
+        _check_work(sql, MOST_PAIRS, options.days)
+    _find(sql)
+    if name in context.run.fees:
+        context.note(f"{name!r} is a fee, and fees are left out.")
+    elif name in context.run.without_items:
+        context.note(f"{name!r} was left out when this result was mined.")
+    else:
+        if name:
+            context.note(_too_few_buyers(sql, name))
+        if (sql.table("findings").rows or 0) < (1 if name else FEW):
+            context.note(_coarser_level(context))
+    order = {"order_matters": "DESC", "extra": "DESC", "item": "ASC", "next_item": "ASC"}
+    return listed(context, sql.query("listed"), options, order, hidden=["extra"])
+
+
+def _trials(context: Context, item: int | None, days: int | None) -> SqlFile:
+    run = context.run
+    sql = context.file(
+        "analyses/next_visit",
+        people=Customers(Site(context), BASKET_ITEMS, run.baskets).people,
+        barred=[*run.without_items, *run.fees],
+        item=item,
+        by_days=days is not None,
+        days=days or 1,
+        least_trials=LEAST_TRIALS,
+        least_customers=LEAST_FOLLOWERS,
+        alpha=float(ALPHA),
+    )
+    sql.make("lines", "visits", "held", "firsts", "trials")
+    return sql
+
+
+def _check_work(sql: SqlFile, most: int, days: int | None) -> None:
+    (pairs,) = sql.row("work")
+    if pairs > most:
+        fewer = "look back on fewer days, " if days else ""
+        raise BudgetError(
+            f"`next` would count up to {pairs:,} pairs of items, and its limit is {most:,}. "
+            f"Ask about one item, {fewer}or mine a shorter period or a coarser level."
+        )
+
+
+def _find(sql: SqlFile) -> None:
+    sql.make("earlier", "had", "tried", "pairs", "sequels", "orders", "gaps", "audiences", "findings")
+
+
+def _too_few_buyers(sql: SqlFile, name: str) -> str | None:
+    trials, customers = sql.row("followed")
+    if trials >= LEAST_TRIALS and customers >= LEAST_FOLLOWERS:
+        return None
+    return (
+        f"{name!r} has too few buyers to tell: {counted(customers, 'customer')} came back after it and tried "
+        f"something new, on {counted(trials, 'visit')}. It takes {LEAST_FOLLOWERS} customers and {LEAST_TRIALS} visits."
+    )
+
+
+def _coarser_level(context: Context) -> str:
+    command = f"basketsql mine {shlex.quote(str(context.store.file))} --item COL -o OTHER"
+    return f"A coarser level may show more. With an item column kept by --keep, such as a category: `{command}`"
+
+
+def screen(context: Context, options: NextOptions) -> Iterator[Block]:
+    first = page(context, rows, options)
+    yield from first.blocks("sequel", first.columns(hidden=["p_adjusted"]))
+    if first.values["item"]:
+        when = f"within {counted(options.days, 'day')} of" if options.days else "on the visit after"
+        yield f"These customers bought the next item for the first time {when} buying the item."
+    if any(first.values["order_matters"]):
+        yield "Where order matters, it is a sequence: the next item comes right after, so time the offer."
+    if not all(first.values["order_matters"]):
+        yield "Where order_matters is no, it may be taste alone: the same people like both, so offer it at any time."
+
+
+def published(context: Context, passed_on: PassedOn, limit: int | None) -> dict[str, Query]:
+    sql = _trials(context, None, None)
+    try:
+        _check_work(sql, MOST_PAIRS_TO_PUBLISH, None)
+    except BudgetError:
+        context.warn("The table `next` was not published, as it would take too long. `basketsql next` may list it.")
+        return {}
+    _find(sql)
+    return {"next": sql.query("published", named=passed_on.items, least_people=LEAST_CUSTOMERS)}
+
+
+QUESTION = Question(
+    "next",
+    "List what customers try after buying an item.",
+    MANUAL,
+    NextOptions,
+    rows,
+    columns=COLUMNS,
+    needs=("baskets", "customers", "dates"),
+    noun="sequel",
+    screen=screen,
+    published=published,
+)
