@@ -2,23 +2,33 @@
 -- which they buy something new to them. So habit plays no part, and a customer counts once for a pair.
 -- noqa: disable=AM04,RF02,RF03
 
+-- name: dated
+-- One row per basket that has a date, and a customer who is one person.
+SELECT basket_items.customer, CAST(basket_items.date AS DATE) AS day, basket_items.items, hash($store) AS store
+FROM basket_items
+SEMI JOIN $people AS people ON people.customer = basket_items.customer
+WHERE basket_items.date IS NOT NULL;
+
 -- name: lines
 -- One row per customer, day and product that they bought on it.
 WITH bought AS (
-    SELECT basket_items.customer, CAST(basket_items.date AS DATE) AS day, unnest(basket_items.items) AS item
-    FROM basket_items
-    SEMI JOIN $people AS people ON people.customer = basket_items.customer
-    WHERE basket_items.date IS NOT NULL
+    SELECT dated.customer, dated.day, dated.store, unnest(dated.items) AS item FROM $dated AS dated
 )
 
-SELECT DISTINCT bought.customer, bought.day, bought.item
+SELECT bought.customer, bought.day, bought.item, min(bought.store) AS store
 FROM bought
-SEMI JOIN item_names ON item_names.item_id = bought.item AND NOT list_contains($barred, item_names.item);
+SEMI JOIN item_names ON item_names.item_id = bought.item AND NOT list_contains($barred, item_names.item)
+GROUP BY bought.customer, bought.day, bought.item;
 
 -- name: visits
 -- One row per visit, numbered in order. It looks back on those from `since`: the last one, or all within some days.
 WITH numbered AS (
-    SELECT lines.customer, lines.day, count(*) AS size, row_number() OVER (ORDER BY lines.customer, lines.day) AS visit
+    SELECT
+        lines.customer,
+        lines.day,
+        min(lines.store) AS store,
+        count(*) AS size,
+        row_number() OVER (ORDER BY lines.customer, lines.day) AS visit
     FROM $lines AS lines
     GROUP BY lines.customer, lines.day
 )
@@ -27,6 +37,7 @@ SELECT
     numbered.visit,
     numbered.customer,
     numbered.day,
+    numbered.store,
     min(numbered.visit) OVER own AS buyer,
     CASE WHEN $by_days THEN min(numbered.visit) OVER recent ELSE lag(numbered.visit) OVER own END AS since,
     CASE WHEN $by_days THEN sum(numbered.size) OVER recent ELSE lag(numbered.size) OVER own END AS earlier_lines
@@ -53,23 +64,21 @@ GROUP BY held.buyer, held.item;
 -- name: trials
 -- One row per trial that has something to look back on. A stratum is a week and a band of the number of new items.
 WITH counted AS (
-    SELECT visits.visit, visits.day, visits.earlier_lines, count(*) AS new_items
-    FROM $visits AS visits
-    INNER JOIN $firsts AS firsts ON firsts.visit = visits.visit
-    WHERE visits.since IS NOT NULL
-    GROUP BY visits.visit, visits.day, visits.earlier_lines
+    SELECT firsts.visit, count(*) AS new_items FROM $firsts AS firsts
+    GROUP BY firsts.visit
 )
 
 SELECT
-    counted.visit,
-    counted.earlier_lines,
+    visits.visit,
+    visits.buyer,
+    visits.store,
+    visits.earlier_lines,
     counted.new_items,
-    dense_rank() OVER (
-        ORDER BY
-            date_trunc('week', counted.day),
-            CASE WHEN counted.new_items <= 4 THEN counted.new_items ELSE 4 + ceil(log(1.3, counted.new_items / 4)) END
-    ) AS stratum
-FROM counted;
+    CASE WHEN counted.new_items <= 4 THEN counted.new_items ELSE 4 + ceil(log(1.3, counted.new_items / 4)) END AS band,
+    dense_rank() OVER (ORDER BY date_trunc('week', visits.day), band) AS stratum
+FROM $visits AS visits
+INNER JOIN counted ON counted.visit = visits.visit
+WHERE visits.since IS NOT NULL;
 
 -- name: work
 -- One row: the most pairs of an earlier item and a new one that the trials can hold.
@@ -115,7 +124,7 @@ INNER JOIN $tried AS tried ON tried.visit = had.visit
 GROUP BY had.item, tried.item
 HAVING count(*) >= $least_customers;
 
--- name: sequels
+-- name: candidates
 -- One row per pair that passes Bennett's bound on the strata's 2×2 tables, corrected for every pair of items.
 WITH strata AS (
     SELECT trials.stratum, CAST(count(*) AS DOUBLE) AS n FROM $trials AS trials
@@ -149,16 +158,85 @@ sums AS (
     GROUP BY pairs.item, pairs.next_item, pairs.customers
 )
 
+SELECT sums.* FROM sums
+WHERE exp($log_p) * $tests <= $alpha;
+
+-- name: tests
+-- One row: the number of pairs that the tests are corrected for.
+SELECT (SELECT count(DISTINCT had.item) FROM $had AS had) * count(DISTINCT tried.item) AS pairs FROM $tried AS tried;
+
+-- name: log_p
+-- Bennett's bound on the logarithm of the chance of so many `customers`, given what is `expected` and its `variance`.
+SELECT
+    CASE
+        WHEN customers > expected AND variance > 0
+            THEN customers - expected - (variance + customers - expected) * ln(1 + (customers - expected) / variance)
+        ELSE 0
+    END;
+
+-- name: rechecks
+-- One row per candidate and further test, among the trials of those who had not yet had the next item: by week, so that
+-- a new code is no sequel to the old one; and by store, so that one store's range is none to itself.
+WITH placed AS (
+    SELECT trials.visit, trials.buyer, 'week' AS way, hash(trials.stratum) AS stratum FROM $trials AS trials
+    UNION ALL
+    SELECT trials.visit, trials.buyer, 'store' AS way, hash(trials.store, trials.band) AS stratum FROM $trials AS trials
+    WHERE $has_stores
+),
+
+rights AS (
+    SELECT
+        wanted.next_item,
+        placed.way,
+        placed.stratum,
+        CAST(count(*) AS DOUBLE) AS n,
+        count(*) FILTER (firsts.visit = placed.visit) / count(*) AS share
+    FROM (SELECT DISTINCT candidates.next_item FROM $candidates AS candidates) AS wanted
+    CROSS JOIN placed
+    LEFT JOIN $firsts AS firsts ON firsts.buyer = placed.buyer AND firsts.item = wanted.next_item
+    WHERE firsts.visit IS NULL OR firsts.visit >= placed.visit
+    GROUP BY wanted.next_item, placed.way, placed.stratum
+),
+
+lefts AS (
+    SELECT candidates.item, candidates.next_item, candidates.customers, placed.way, placed.stratum, count(*) AS n
+    FROM $candidates AS candidates
+    INNER JOIN $had AS had ON had.item = candidates.item
+    INNER JOIN placed ON placed.visit = had.visit
+    LEFT JOIN $firsts AS firsts ON firsts.buyer = placed.buyer AND firsts.item = candidates.next_item
+    WHERE firsts.visit IS NULL OR firsts.visit >= placed.visit
+    GROUP BY candidates.item, candidates.next_item, candidates.customers, placed.way, placed.stratum
+)
+
+SELECT
+    lefts.item,
+    lefts.next_item,
+    lefts.customers,
+    round(sum(lefts.n * rights.share), 9) AS expected,
+    round(sum(lefts.n * (rights.n - lefts.n) / greatest(rights.n - 1, 1) * rights.share * (1 - rights.share)), 9)
+        AS variance
+FROM lefts
+INNER JOIN rights ON rights.next_item = lefts.next_item AND rights.way = lefts.way AND rights.stratum = lefts.stratum
+GROUP BY lefts.item, lefts.next_item, lefts.customers, lefts.way;
+
+-- name: sequels
+-- One row per candidate that passes every test, with the most that any expects and the weakest bound.
+WITH sums AS (
+    SELECT candidates.* FROM $candidates AS candidates
+    UNION ALL BY NAME
+    SELECT rechecks.* FROM $rechecks AS rechecks
+)
+
 SELECT
     sums.item,
     sums.next_item,
     sums.customers,
-    sums.expected,
-    sums.customers - sums.expected AS extra,
-    exp(CASE WHEN extra > 0 AND sums.variance > 0 THEN extra - (sums.variance + extra) * ln(1 + extra / sums.variance) END)
-    * (SELECT count(DISTINCT lefts.item) FROM lefts) * (SELECT count(DISTINCT rights.item) FROM rights) AS p_adjusted
+    max(sums.expected) AS expected,
+    sums.customers - max(sums.expected) AS extra,
+    exp(max($log_p)) * $tests AS p_adjusted
 FROM sums
-WHERE p_adjusted <= $alpha;
+GROUP BY sums.item, sums.next_item, sums.customers
+HAVING p_adjusted <= $alpha;
 
 -- name: orders
 -- One row per sequel, and whether it has more customers than if each had made their own visits in any order.
@@ -194,22 +272,15 @@ sums AS (
     SELECT
         sequels.item,
         sequels.next_item,
-        sequels.customers - sum(1 - misses.chance) AS extra,
+        sequels.customers,
+        sum(1 - misses.chance) AS expected,
         sum(misses.chance * (1 - misses.chance)) AS variance
     FROM $sequels AS sequels
     INNER JOIN misses ON misses.item = sequels.item AND misses.next_item = sequels.next_item
     GROUP BY sequels.item, sequels.next_item, sequels.customers
 )
 
-SELECT
-    sums.item,
-    sums.next_item,
-    CASE
-        WHEN sums.extra > 0 AND sums.variance > 0
-            THEN sums.extra - (sums.variance + sums.extra) * ln(1 + sums.extra / sums.variance)
-        ELSE 0
-    END <= ln($alpha / count(*) OVER ()) AS order_matters
-FROM sums;
+SELECT sums.item, sums.next_item, exp($log_p) * count(*) OVER () <= $alpha AS order_matters FROM sums;
 
 -- name: gaps
 -- One row per sequel, with the days between its two purchases. Ids that differ in case are one of its `people`.

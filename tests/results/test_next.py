@@ -53,7 +53,7 @@ def counted(lines, item, next_item, days):
     histories = defaultdict(lambda: defaultdict(set))
     for _, day, customer, product in lines:
         histories[customer][day].add(product)
-    strata, audience, gaps = defaultdict(Counter), set(), []
+    everyone, yet_to_try, audience, gaps = defaultdict(Counter), defaultdict(Counter), set(), []
     for customer, visits in histories.items():
         known, past = set(), []
         for day in sorted(visits):
@@ -65,10 +65,15 @@ def counted(lines, item, next_item, days):
                 gaps.append((day - max(purchases)).days)
             if looked and new:
                 band = len(new) if len(new) <= 4 else 4 + math.ceil(math.log(len(new) / 4, 1.3))
-                strata[day.isocalendar()[:2], band].update(all=1, had=int(bool(purchases)), tried=int(next_item in new))
+                cells = {"all": 1, "had": int(bool(purchases)), "tried": int(next_item in new)}
+                everyone[day.isocalendar()[:2], band].update(cells)
+                if next_item not in known:
+                    yet_to_try[day.isocalendar()[:2], band].update(cells)
             known |= new
             past.append(day)
-    expected = sum(each["had"] * each["tried"] / each["all"] for each in strata.values())
+    expected = max(
+        sum(each["had"] * each["tried"] / each["all"] for each in strata.values()) for strata in (everyone, yet_to_try)
+    )
     return len(gaps), expected, len(gaps) / len(audience), len(gaps) / expected, statistics.median(gaps)
 
 
@@ -115,6 +120,18 @@ def test_seasons_a_replaced_code_and_trolleys_are_no_sequels():
             goods += ["old code" if day < 42 else "new code", f"season {day // 21}"][: rng.randrange(3)]
             lines += [(f"{customer}-{day}", date(2025, 1, 6) + timedelta(day), customer, good) for good in goods]
     assert found(mined(lines)) == {}
+
+
+def test_two_stores_ranges_are_no_sequels():
+    rng, lines = random.Random(1), ["order_id,order_date,customer_id,store,product"]
+    for customer in range(600):
+        store = "north" if customer % 4 else "south"
+        for day in rng.sample(range(56), 5):
+            order = f"{customer}-{day},{date(2025, 1, 6) + timedelta(day)},{customer},{store}"
+            lines += [f"{order},{store} {good}" for good in rng.sample(range(15), 3)]
+    Path("s.csv").write_text("\n".join(lines))
+    assert found(basketsql.mine("s.csv", max_size=2)) == {}
+    assert found(basketsql.mine("s.csv", max_size=2, ignore_season=True)) != {}
 
 
 def test_fees_shared_ids_and_undated_orders_stay_out(lines):

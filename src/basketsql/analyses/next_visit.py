@@ -15,8 +15,8 @@ from basketsql.queries.customers import Customers
 from basketsql.queries.listing import ListingOptions, listed
 from basketsql.queries.question import PassedOn, Question
 from basketsql.queries.screen import Block, page
-from basketsql.sqltext import Query
-from basketsql.store.dataset import BASKET_ITEMS
+from basketsql.sqltext import Name, Query, commas, expression
+from basketsql.store.dataset import BASKET_ITEMS, DATE
 from basketsql.store.schema import LEAST_CUSTOMERS
 from basketsql.thresholds import ALPHA
 from basketsql.words import counted
@@ -41,11 +41,13 @@ MOST_PAIRS, MOST_PAIRS_TO_PUBLISH = 500_000_000, 50_000_000
 FEW = 3
 """Fewer findings than this prompt the advice to try a coarser level."""
 
+_FILE = "analyses/next_visit"
+
 COLUMNS = {
     "item": Column("What the customers bought first.", smallest_first=True, codes="code"),
     "next_item": Column("What they then bought for the first time.", smallest_first=True, codes="next_code"),
     "customers": Column("The customers who did so.", "whole"),
-    "expected": Column("The customers that chance would give, in those weeks and with as many new items.", "ratio"),
+    "expected": Column("The customers that chance would give, allowing for weeks, stores and new items.", "ratio"),
     "confidence": Column("Their share of those who came back after the item, and had not had the next.", "percent"),
     "adjusted_lift": Column("customers over expected; 1 is chance.", "ratio", heading="adj_lift"),
     "order_matters": Column("Whether the next item follows the item more than these customers' tastes explain."),
@@ -86,8 +88,12 @@ def rows(context: Context, options: NextOptions) -> Query:
 
 def _trials(context: Context, item: int | None, days: int | None) -> SqlFile:
     run = context.run
+    stores = [Name(name, "basket_items") for name in run.season_stored if name != DATE]
     sql = context.file(
-        "analyses/next_visit",
+        _FILE,
+        log_p=expression(f"{_FILE}:log_p"),
+        store=commas(stores or [""]),
+        has_stores=bool(stores),
         people=Customers(Site(context), BASKET_ITEMS, run.baskets).people,
         barred=[*run.without_items, *run.fees],
         item=item,
@@ -112,7 +118,8 @@ def _check_work(sql: SqlFile, most: int, days: int | None) -> None:
 
 
 def _find(sql: SqlFile) -> None:
-    sql.make("earlier", "had", "tried", "pairs", "sequels", "orders", "gaps", "audiences", "findings")
+    sql.make("earlier", "had", "tried", "pairs", "candidates", "rechecks", "sequels")
+    sql.make("orders", "gaps", "audiences", "findings")
 
 
 def _too_few_buyers(sql: SqlFile, name: str) -> str | None:
