@@ -280,7 +280,8 @@ sums AS (
     GROUP BY sequels.item, sequels.next_item, sequels.customers
 )
 
-SELECT sums.item, sums.next_item, exp($log_p) * count(*) OVER () <= $alpha AS order_matters FROM sums;
+SELECT sums.item, sums.next_item, exp($log_p) * greatest(count(*) OVER (), $least_tests) <= $alpha AS order_matters
+FROM sums;
 
 -- name: gaps
 -- One row per sequel, with the days between its two purchases. Ids that differ in case are one of its `people`.

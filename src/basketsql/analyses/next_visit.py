@@ -38,6 +38,9 @@ LEAST_TRIALS, LEAST_FOLLOWERS = 20, 8
 MOST_PAIRS, MOST_PAIRS_TO_PUBLISH = 500_000_000, 50_000_000
 """Of an earlier item and a new one, over all visits."""
 
+LEAST_TESTS = 1_000
+"""`order_matters` is corrected for at least so many findings, since luck in their order helps pairs to be found."""
+
 FEW = 3
 """Fewer findings than this prompt the advice to try a coarser level."""
 
@@ -101,6 +104,7 @@ def _trials(context: Context, item: int | None, days: int | None) -> SqlFile:
         days=days or 1,
         least_trials=LEAST_TRIALS,
         least_customers=LEAST_FOLLOWERS,
+        least_tests=LEAST_TESTS,
         alpha=float(ALPHA),
     )
     sql.make("lines", "visits", "held", "firsts", "trials")
