@@ -170,7 +170,8 @@ NEEDED = {
 
 
 @pytest.mark.parametrize("verb", ASKED)
-def test_a_question_gives_the_same_rows_in_python_and_as_json(verb, shop, run):
+def test_a_question_gives_the_same_rows_in_python_and_as_json(verb, shop, regulars, run):
+    shop = regulars if verb == "next" else shop
     arguments, options = NEEDED.get(verb, ([], {}))
     printed = json.loads(run(verb, shop.path, *arguments, "--format", "json").stdout)
     answer = getattr(shop, verb)(**options)

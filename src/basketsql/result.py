@@ -17,6 +17,7 @@ from basketsql.analyses import (
     evaluate,
     explain,
     itemsets,
+    next_visit,
     recommend,
     rules,
     score,
@@ -31,6 +32,7 @@ from basketsql.analyses.explain.missing import why
 from basketsql.analyses.explain.options import ExplainOptions
 from basketsql.analyses.explain.script import statements
 from basketsql.analyses.itemsets import ItemsetOptions
+from basketsql.analyses.next_visit import NextOptions
 from basketsql.analyses.own_query import users_query
 from basketsql.analyses.recommend.options import RecommendOptions
 from basketsql.analyses.rules import RuleOptions, ShortlistOptions
@@ -140,6 +142,11 @@ class Result:
         """Mine the earlier baskets with this result's settings, and try the outcome on the later ones."""
         with self.context(evaluate.QUESTION) as context:
             return evaluate.evaluation(context, options)
+
+    @method(NextOptions)
+    def next(self, options: NextOptions) -> DuckDBPyRelation:
+        """What customers try for the first time on the visit after buying an item, sequences first."""
+        return self._ask(next_visit.QUESTION, options)
 
     @for_caller()
     def sql(self, text: str, parameters: Sequence[object] | Mapping[str, object] | None = None) -> DuckDBPyRelation:

@@ -9,6 +9,7 @@ from basketsql.analyses import (
     evaluate,
     explain,
     itemsets,
+    next_visit,
     recommend,
     rules,
     score,
@@ -26,5 +27,6 @@ QUESTIONS: tuple[Question[Any], ...] = (
     evaluate.QUESTION,
     compare.QUESTION,
     substitutes.QUESTION,
+    next_visit.QUESTION,
     explain.QUESTION,
 )
