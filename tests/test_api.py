@@ -171,7 +171,7 @@ NEEDED = {
 
 @pytest.mark.parametrize("verb", ASKED)
 def test_a_question_gives_the_same_rows_in_python_and_as_json(verb, shop, regulars, run):
-    shop = regulars if verb == "next" else shop
+    shop = regulars if verb in ("next", "substitutes") else shop
     arguments, options = NEEDED.get(verb, ([], {}))
     printed = json.loads(run(verb, shop.path, *arguments, "--format", "json").stdout)
     answer = getattr(shop, verb)(**options)
@@ -179,7 +179,7 @@ def test_a_question_gives_the_same_rows_in_python_and_as_json(verb, shop, regula
         rows = [vars(answer)]
     else:
         rows = [dict(zip(answer.columns, row, strict=True)) for row in answer.fetchall()]
-    assert rows or verb == "substitutes"  # This shop has none.
+    assert rows
     assert printed == json.loads(json.dumps(rows, default=str))
 
 

@@ -91,8 +91,7 @@ def test_tables_of_the_first_release_are_published_to(company, shop):
         with company.connected() as connection:
             columns = ", ".join(column[0] for column in connection.execute(f"TABLE fresh.{name}").description)
         rows, expected = (company(f"SELECT {columns} FROM {schema}.{name}") for schema in ("bi", "fresh"))
-        assert sorted(rows, key=str) == sorted(expected, key=str)
-        assert rows or name not in RELEASED
+        assert sorted(rows, key=str) == sorted(expected, key=str) != []
 
 
 def test_a_missing_column_is_added_and_a_retired_one_stays(company, tea):

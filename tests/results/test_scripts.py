@@ -15,7 +15,7 @@ from basketsql.analyses import QUESTIONS
 ASKED = {
     "rules": ["--then 'tonic water' --sort p_value --codes", "--shortlist --across category --where 'lift > 2'"],
     "bundles": ["--without gin"],
-    "substitutes": [],  # This shop has none, so test_substitutes.py replays its scripts.
+    "substitutes": ["--codes"],
     "itemsets": ["--maximal --with milk --limit 7"],
     "score": ["--if spaghetti --if 'pasta sauce' --then parmesan"],
     "baskets": ["--with gin --where \"store = 'north'\" --sort value --limit 9"],
@@ -51,7 +51,7 @@ def finite(rows):
     [(question.name, each) for question in QUESTIONS if question.has_script for each in ASKED.get(question.name, [""])],
 )
 def test_a_script_gives_the_rows(run, shop, regulars, name, options):
-    shop = regulars.path if name == "next" else shop
+    shop = regulars.path if name in ("next", "substitutes") else shop
     command = [name, shop, *shlex.split(options)]
     script, rows = run(*command, "--sql").stdout, json.loads(run(*command, "--format", "json").stdout)
     assert finite(replayed(shop, script)) == rows != []

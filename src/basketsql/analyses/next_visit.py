@@ -148,7 +148,7 @@ def screen(context: Context, options: NextOptions) -> Iterator[Block]:
         when = f"within {counted(options.days, 'day')} of" if options.days else "on the visit after"
         yield f"These customers bought the next item for the first time {when} buying the item."
     if any(first.values["order_matters"]):
-        yield "Where order matters, it is a sequence: the next item comes right after, so time the offer."
+        yield "Where order matters, it is a sequence: time the offer by the days that usually lie between."
     if not all(first.values["order_matters"]):
         yield "Where order_matters is no, it may be taste alone: the same people like both, so offer it at any time."
 
