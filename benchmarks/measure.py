@@ -16,6 +16,7 @@ MEMORY_CAP = 14 * 10**9
 @dataclass(frozen=True)
 class Measured:
     seconds: float
+    cpu_seconds: float
     peak_mb: float
     output: str
     failure: str | None
@@ -51,11 +52,12 @@ def _watch(command: list[str], timeout: float) -> Measured:
         process.returncode = os.waitstatus_to_exitcode(status)
         output.seek(0)
         text = output.read()
+    cpu_seconds = usage.ru_utime + usage.ru_stime
     if "MemoryError" in text:
         stopped.append("memory")
     if process.returncode and not stopped:
         raise RuntimeError(f"{' '.join(command)} failed:\n{text}")
-    return Measured(seconds, usage.ru_maxrss * 1024 / 1e6, text, stopped[0] if stopped else None)
+    return Measured(seconds, cpu_seconds, usage.ru_maxrss * 1024 / 1e6, text, stopped[0] if stopped else None)
 
 
 def _resident(pid: int) -> int:

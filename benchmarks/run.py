@@ -1,7 +1,7 @@
 """basketsql beside its peers, as whole processes: `python benchmarks/run.py [--parts ...] [WORKLOAD...]`.
 
 Prints the tables of docs/performance.md and draws its chart. Figures are kept in the work folder, so that a
-run of some workloads can be added to the others; every ratio is between processes that ran in turn.
+run of some workloads can be added to the others; every ratio is between processes of one run.
 """
 
 import argparse
@@ -11,7 +11,6 @@ import os
 import sys
 from dataclasses import asdict
 from pathlib import Path
-from statistics import median
 
 import duckdb
 
@@ -79,18 +78,19 @@ def best_variant(workload: Workload, peer: str, expected: list[int]) -> tuple[st
     return min(tried.items(), key=lambda pair: (pair[1].failure is not None, pair[1].seconds))
 
 
-def in_turn(commands: dict[str, list[str]], first: dict[str, Measured], rounds: int) -> dict[str, dict]:
-    """Medians. A command that failed, or took over 10 s and 5 times the fastest, is not run again."""
-    fastest = min(done.seconds for done in first.values() if not done.failure)
-    again = [name for name, done in first.items() if not done.failure and done.seconds < max(10, 5 * fastest)]
-    runs = {name: [] if name in again else [done] for name, done in first.items()}
-    for _ in range(rounds if fastest < 5 else min(rounds, 3)):
-        for name in again:
-            runs[name].append(run(commands[name]))
+def best_of(command: list[str], rounds: int = 3) -> Measured:
+    """Of so many runs in a row. Memory that was not touched lately is slow to get, so a tool that follows another
+    is timed on that, and the more so the more it needs."""
+    return min((run(command) for _ in range(rounds)), key=lambda done: done.seconds)
+
+
+def timed(commands: dict[str, list[str]], first: dict[str, Measured], rounds: int) -> dict[str, dict]:
+    """A command that failed, or took over 10 s and 5 times the fastest, is not run again."""
+    patience = max(10, 5 * min(done.seconds for done in first.values() if not done.failure))
     return {
-        name: asdict(done[0])
-        | {"output": "", "seconds": median(d.seconds for d in done), "peak_mb": median(d.peak_mb for d in done)}
-        for name, done in runs.items()
+        name: asdict(done if done.failure or done.seconds > patience else best_of(commands[name], rounds))
+        | {"output": ""}
+        for name, done in first.items()
     }
 
 
@@ -109,7 +109,7 @@ def against_peers(workload: Workload, rounds: int) -> dict[str, dict]:
     for peer in PEERS:
         variant, first[peer] = best_variant(workload, peer, expected)
         commands[peer] = theirs(workload, peer, variant)
-    return in_turn(commands, first, rounds) | {"facts": facts}
+    return timed(commands, first, rounds) | {"facts": facts}
 
 
 def against_plans(workload: Workload, rounds: int) -> dict[str, dict]:
@@ -120,7 +120,7 @@ def against_plans(workload: Workload, rounds: int) -> dict[str, dict]:
         first[way] = run(commands[way], 3 * first["auto"].seconds)
         if not first[way].failure:
             agree(way, stored_answer(), expected)
-    return in_turn(commands, first, rounds)
+    return timed(commands, first, rounds)
 
 
 def on_postgres(workload: Workload, rounds: int) -> dict[str, dict]:
@@ -164,7 +164,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("workloads", nargs="*", metavar="WORKLOAD", help="names or data sets; default: all")
     parser.add_argument("--parts", default="peers,plans", help=f"any of {', '.join(parts)}")
-    parser.add_argument("--rounds", type=int, default=5)
+    parser.add_argument("--rounds", type=int, default=3)
     arguments = parser.parse_args()
     compileall.compile_dir(ROOT / "src", quiet=1)  # As pip does for an installed package.
     figures = json.loads(FIGURES.read_text()) if FIGURES.exists() and arguments.workloads else {}

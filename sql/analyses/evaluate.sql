@@ -76,7 +76,7 @@ SELECT drawn.basket, drawn.who, drawn.customer, drawn.items[1] AS item, drawn.it
 
 -- name: viewed
 -- One row per such basket, as if it held only the product that is being viewed.
-SELECT 0 AS basket, hidden.rowid AS part, hidden.viewed AS item, 0 AS value FROM hidden;
+SELECT 0 AS basket, hidden.rowid AS part, hidden.viewed AS item FROM hidden;
 
 -- name: customers
 -- One row per such basket, with its customer.
@@ -103,7 +103,7 @@ WITH lines AS (
     INNER JOIN hidden ON hidden.basket = later.basket
 )
 
-SELECT 0 AS basket, lines.part, lines.item, 0 AS value
+SELECT 0 AS basket, lines.part, lines.item
 FROM lines
 WHERE lines.item <> lines.hidden;
 

@@ -83,7 +83,7 @@ CROSS JOIN $counts AS counts;
 
 -- name: earned
 -- One row per basket that holds both sides, with their value there.
-SELECT hits.part AS basket, hits.value FROM $hits AS hits
+SELECT hits.basket, hits.value FROM $hits AS hits
 WHERE hits.id IN (SELECT whole.id FROM $whole AS whole);
 
 -- name: total_value

@@ -126,6 +126,12 @@ FROM $sets AS sets
 INNER JOIN $grouped AS g ON g.bundle = sets.bundle
 INNER JOIN $judged AS judged ON judged.rule_id = g.rule_id;
 
+-- name: earned
+-- One row per set, with what its items earned in the baskets that hold them all.
+SELECT prefixes.items, coalesce(totals.value, 0) AS value
+FROM $prefixes AS prefixes
+LEFT JOIN $totals AS totals ON totals.id = prefixes.id;
+
 -- name: no_values
 -- No row, in the shape of what sets earned.
 SELECT CAST([] AS INTEGER[]) AS items, CAST(NULL AS DOUBLE) AS value

@@ -28,6 +28,11 @@ WHERE
         'rabatt', 'frais', 'envío', 'verzendkosten'
     )));
 
+-- name: paired
+-- One row per item of a frequent pair.
+SELECT DISTINCT CAST(unnest([lattice.parent, lattice.item]) AS INTEGER) AS item FROM lattice
+WHERE lattice.size = 2;
+
 -- name: by_value
 -- At most one row: an item that makes most of the value of nearly all of the 20 pairs that earn most. A pair's value
 -- is estimated from what its items earn in an average basket of theirs.

@@ -25,13 +25,19 @@ WITH known AS (
     WHERE wanted.item < 0
 )
 
-SELECT CAST(cells.basket AS BIGINT) AS basket, 0 AS part, cells.spelling AS item, 0 AS value
+SELECT CAST(cells.basket AS BIGINT) AS basket, 0 AS part, cells.spelling AS item
 FROM $cells AS cells
 WHERE NOT cells.is_null
 UNION ALL
-SELECT known.basket, 0 AS part, known.item, 0 AS value
+SELECT known.basket, 0 AS part, known.item
 FROM known
 ANTI JOIN $cells AS cells ON cells.basket = known.basket AND -1 - cells.spelling = known.item AND cells.is_null;
+
+-- name: of_lists
+-- One row per list of items, with the rows of the frame that hold them all.
+SELECT prefixes.items, coalesce(totals.support_count, 0) AS support_count
+FROM $prefixes AS prefixes
+LEFT JOIN $totals AS totals ON totals.id = prefixes.id;
 
 -- name: lists
 -- Two rows per itemset: its columns as true, and as known.

@@ -5,29 +5,51 @@
 -- One row per item, with its companions and their counts. `leads` has them as `recommend` does, and
 -- `follows` by the cautious confidence of the reverse rule, those that stand up first: otherwise items that come only
 -- in huge baskets would lead to everything. `commonest` shares the most baskets with it.
-WITH pairs AS (
+-- Finding each order's last figure first leaves few pairs to compare.
+WITH pairs AS NOT MATERIALIZED (
     SELECT
         pairs.antecedent_id AS item,
+        pairs.consequent_id AS other,
         pairs.support_count,
         pairs.cautious_confidence,
         round(pairs.cautious_confidence * (own.weight + $doubt)) / (theirs.weight + $doubt) AS reverse,
-        standing.one IS NULL AS is_lead,
-        [pairs.consequent_id, pairs.support_count, CAST(NOT is_lead AS INTEGER)] AS answer,
         sides.place
     FROM $pairs AS pairs
     INNER JOIN $sides AS sides ON sides.id = pairs.consequent_id AND sides.is_offered
     INNER JOIN $weights AS own ON own.item = pairs.antecedent_id
     INNER JOIN $weights AS theirs ON theirs.item = pairs.consequent_id
-    LEFT JOIN $standing AS standing ON standing.one = pairs.antecedent_id AND standing.other = pairs.consequent_id
+),
+
+bars AS MATERIALIZED (
+    SELECT
+        pairs.item,
+        list_min(max(pairs.cautious_confidence, $most)) AS cautious_confidence,
+        list_min(max(pairs.reverse, $most)) AS reverse,
+        max(pairs.support_count) AS support_count
+    FROM pairs
+    GROUP BY pairs.item
+),
+
+contenders AS (
+    SELECT
+        pairs.*,
+        standing.one IS NULL AS is_lead,
+        [pairs.other, pairs.support_count, CAST(NOT is_lead AS INTEGER)] AS answer
+    FROM pairs
+    INNER JOIN bars ON bars.item = pairs.item
+    LEFT JOIN $standing AS standing ON standing.one = pairs.item AND standing.other = pairs.other
+    WHERE
+        pairs.cautious_confidence >= bars.cautious_confidence OR pairs.reverse >= bars.reverse
+        OR pairs.support_count >= bars.support_count OR standing.one IS NOT NULL
 )
 
 SELECT
-    pairs.item,
-    min_by(pairs.answer, (-pairs.cautious_confidence, pairs.place), $most) AS leads,
-    min_by(pairs.answer, (pairs.is_lead, -pairs.reverse, pairs.place), $most) AS follows,
-    min_by(pairs.answer, (-pairs.support_count, pairs.place)) AS commonest
-FROM pairs
-GROUP BY pairs.item;
+    c.item,
+    min_by(c.answer, (-c.cautious_confidence, c.place), $most) AS leads,
+    min_by(c.answer, (c.is_lead, -c.reverse, c.place), $most) AS follows,
+    min_by(c.answer, (-c.support_count, c.place)) AS commonest
+FROM contenders AS c
+GROUP BY c.item;
 
 -- name: standing
 -- Two rows per pair on the shortlist.
@@ -57,6 +79,13 @@ FROM item_names
 INNER JOIN item_supports ON item_supports.item_id = item_names.item_id
 WHERE item_names.item_id IN (SELECT named.item_id FROM $named AS named)
 ORDER BY item_supports.support_count DESC, item_names.item ASC;
+
+-- name: answered
+-- One row per item whose companions a page may hold.
+SELECT commonest.item_id AS item FROM (SELECT items.item_id FROM $items AS items LIMIT $most) AS commonest  -- noqa: AM09
+UNION
+SELECT lattice.item FROM lattice
+WHERE lattice.size = 1;
 
 -- name: months
 -- One row per month that has baskets, of the last so many, with those that hold each of some rules' items.

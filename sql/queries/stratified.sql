@@ -65,7 +65,7 @@ SELECT DISTINCT sides.cell, sides.stratum FROM $sides AS sides;
 -- name: in_cells
 -- One row per itemset and cell, with its baskets of that size and those of one more. 0 is the empty set.
 WITH counts AS (
-    SELECT counts.id, counts.part, counts.support_count FROM $counts AS counts
+    SELECT counts.id, counts.part, CAST(counts.support_count AS DOUBLE) AS support_count FROM $counts AS counts
     UNION ALL
     SELECT 0 AS id, parts.part, parts.baskets AS support_count FROM $parts AS parts
 )
@@ -73,8 +73,8 @@ WITH counts AS (
 SELECT
     counts.id,
     sides.cell,
-    CAST(sum(CASE WHEN sides.own THEN counts.support_count ELSE 0 END) AS BIGINT) AS at_size,
-    CAST(sum(CASE WHEN sides.own THEN 0 ELSE counts.support_count END) AS BIGINT) AS less_one
+    sum(CASE WHEN sides.own THEN counts.support_count ELSE 0 END) AS at_size,
+    sum(CASE WHEN sides.own THEN 0 ELSE counts.support_count END) AS less_one
 FROM counts
 INNER JOIN $sides AS sides ON sides.part = counts.part
 GROUP BY counts.id, sides.cell;
@@ -140,20 +140,51 @@ FROM members
 LEFT JOIN $in_cells AS rests ON rests.id = members.rest AND rests.cell = members.cell
 LEFT JOIN $in_cells AS own ON own.id = members.antecedent AND own.cell = members.cell;
 
+-- name: batched
+-- One row per test, with its batch, which has at most `room` tables. Tests that share a consequent come together.
+WITH sizes AS (
+    SELECT own.rest, own.antecedent, count(*) AS cells FROM $with_x AS own
+    GROUP BY own.rest, own.antecedent
+)
+
+SELECT tests.*, sum(sizes.cells) OVER (ORDER BY tests.others, tests.rule_id, tests.rest) // $room AS batch
+FROM $tests AS tests
+INNER JOIN sizes ON sizes.rest = tests.rest AND sizes.antecedent = tests.antecedent;
+
+-- name: batches
+-- One row per batch.
+SELECT DISTINCT batched.batch FROM $batched AS batched
+ORDER BY batched.batch;
+
+-- name: batch
+-- The tests of one batch.
+SELECT batched.* FROM $batched AS batched
+WHERE batched.batch = $number;
+
 -- name: tables
 -- One row per test and cell, under the number of its pool if it has one: `together` of `x` and `y` baskets among `n`.
+WITH wholes AS (
+    SELECT counts.* FROM $in_cells AS counts
+    WHERE counts.id IN (SELECT tests.whole FROM $tests AS tests)
+),
+
+others AS (
+    SELECT counts.id, counts.cell, counts.at_size FROM $in_cells AS counts
+    WHERE counts.at_size > 0 AND counts.id IN (SELECT tests.others FROM $tests AS tests)
+)
+
 SELECT
     tests.rule_id,
     tests.rest,
-    CAST(own.with_x AS DOUBLE) AS x,
-    CAST(own.with_x + own.without_x AS DOUBLE) AS n,
-    CAST(coalesce(wholes.less_one, 0) AS DOUBLE) AS together,
+    own.with_x AS x,
+    own.with_x + own.without_x AS n,
+    coalesce(wholes.less_one, 0) AS together,
     together + coalesce(others.at_size, 0) - coalesce(wholes.at_size, 0) AS y,
     $cell AS cell
 FROM $rows AS own
 INNER JOIN $tests AS tests ON tests.rest = own.rest AND tests.antecedent = own.antecedent
-LEFT JOIN $in_cells AS wholes ON wholes.id = tests.whole AND wholes.cell = own.cell
-LEFT JOIN $in_cells AS others ON others.id = tests.others AND others.cell = own.cell;
+LEFT JOIN wholes ON wholes.id = tests.whole AND wholes.cell = own.cell
+LEFT JOIN others ON others.id = tests.others AND others.cell = own.cell;
 
 -- name: unpooled
 -- The other cells, each of which is a table by itself.

@@ -16,21 +16,17 @@ def in_parts(baskets: Relation, part: object = 0) -> Query:
     return query("count/inputs:in_parts", baskets=baskets, part=part)
 
 
-def with_values(baskets: Relation) -> Query:
-    return query("count/inputs:with_values", baskets=baskets)
-
-
 def ancestors(wanted: Relation, *columns: str) -> Query:
     """Itemsets to count, from their ids in the lattice, which are in these columns or else in `id`."""
     return query("count/inputs:ancestors", wanted=wanted, ids=[Name(column, "wanted") for column in columns or ["id"]])
 
 
 def hits(make: Make, held: Relation, itemsets: Table, depth: int) -> Query:
-    """Where each itemset of up to `depth` items occurs: id, part, word and value."""
-    words = make(query("count/itemsets:words", held=held, itemsets=itemsets))
-    levels = [make(query("count/itemsets:singles", words=words, itemsets=itemsets))]
+    """Where each itemset of up to `depth` items occurs: id, part, block and word."""
+    given = {"words": make(query("count/itemsets:words", held=held, itemsets=itemsets)), "itemsets": itemsets}
+    levels: list[Relation] = [query("count/itemsets:singles", **given)]
     for _ in range(1, depth):
-        levels.append(make(query("count/itemsets:extended", parents=levels[-1], words=words, itemsets=itemsets)))
+        levels.append(make(query("count/itemsets:extended", parents=levels[-1], **given)))
     return union_all(levels)
 
 
@@ -39,7 +35,11 @@ def totals(make: Make, held: Relation, itemsets: Table, depth: int) -> Query:
     return query("count/itemsets:totals", hits=hits(make, held, itemsets, depth))
 
 
-def of_lists(make: Make, held: Relation, lists: Relation, depth: int) -> Query:
-    """items, support_count and value, for each of some lists of `items` and for each beginning of one."""
-    prefixes = make(query("count/inputs:prefixes", lists=lists))
-    return query("count/inputs:of_lists", prefixes=prefixes, hits=hits(make, held, prefixes, depth))
+def earnings(make: Make, baskets: Relation, itemsets: Table, depth: int) -> Query:
+    """id, basket and value, for each itemset of up to `depth` items and stored basket that holds it."""
+    wanted = query("count/values:wanted", baskets=baskets, itemsets=itemsets)
+    given = {"lines": make(query("count/values:lines", wanted=wanted)), "itemsets": itemsets}
+    levels: list[Relation] = [query("count/values:singles", **given)]
+    for size in range(2, depth + 1):
+        levels.append(make(query("count/values:extended", parents=levels[-1], size=size, **given)))
+    return union_all(levels)

@@ -154,9 +154,19 @@ def test_without_baskets_it_uses_the_rules_and_says_so(fixtures):
 
 
 def test_too_many_pairs_are_refused_at_once():
-    result = basketsql.mine([range(30_000), [1, 2]], min_count=2)
+    baskets = [range(first, first + 1_000) for first in range(0, 600_000, 1_000)]
+    result = basketsql.mine([*baskets, [1, 2]], min_count=2)
     with pytest.raises(basketsql.BudgetError, match="the limit is 500,000,000"):
         result.recommend(each_item=True)
+
+
+def test_huge_baskets_bring_no_pairs_of_their_own_but_are_counted():
+    filler = [f"filler {number}" for number in range(1_000)]
+    baskets = [["gin", "tonic"]] * 3 + [["gin", "lime"]] * 2 + [["gin", "lime", *filler]] * 4
+    result = basketsql.mine(baskets, min_count=9)
+    with pytest.warns(UserWarning, match="Left 4 baskets of over 1,000 items out of finding the pairs"):
+        found = result.recommend(each_item=True).filter("item = 'gin' AND len(antecedent) = 1")
+    assert found.select("suggestion, support_count, antecedent_count").fetchall() == [("tonic", 3, 9), ("lime", 6, 9)]
 
 
 def lines(baskets, **facts):

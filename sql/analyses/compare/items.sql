@@ -5,9 +5,10 @@
 -- name: bought
 -- One row per item, group and customer. Baskets with no customer, or with a shared id, are under a null one.
 WITH lines AS (
-    SELECT baskets.number, people.customer, unnest(baskets.items) AS id
+    SELECT baskets.number, people.person AS customer, unnest(baskets.items) AS id
     FROM $baskets AS baskets
-    LEFT JOIN $people AS people ON people.customer = baskets.customer
+    LEFT JOIN (SELECT p.customer, row_number() OVER () AS person FROM $people AS p) AS people
+        ON people.customer = baskets.customer
 )
 
 SELECT lines.id, lines.number, lines.customer, count(*) AS lines FROM lines
@@ -17,17 +18,24 @@ GROUP BY lines.id, lines.number, lines.customer;
 -- name: sold
 -- One row per item and group that sold it. `n` is the lines that count, and `squares` is Σn² over the customers.
 -- The `all_` figures are of all groups together, and the `lost_` ones are what they lose without this group.
-WITH customers AS (
+WITH totals AS (
     SELECT
         bought.*,
-        sum(bought.lines) OVER (PARTITION BY bought.id, bought.customer) AS total,
-        bought.number = min(bought.number) OVER (PARTITION BY bought.id, bought.customer) AS is_first,
-        CASE WHEN bought.customer IS NULL THEN total ELSE $cap END AS most,
-        CASE WHEN bought.customer IS NULL THEN 1 ELSE 2 END AS exponent,
-        least(bought.lines, most) AS here,
-        least(total - bought.lines, most) AS there,
-        least(total, most) AS anywhere
+        CAST(sum(bought.lines) OVER own AS BIGINT) AS total,
+        bought.number = min(bought.number) OVER own AS is_first
     FROM $bought AS bought
+    WINDOW own AS (PARTITION BY bought.id, bought.customer)
+),
+
+capped AS (
+    SELECT
+        t.*,
+        CASE WHEN t.customer IS NULL THEN t.total ELSE $cap END AS most,
+        CASE WHEN t.customer IS NULL THEN 1 ELSE 2 END AS exponent,
+        least(t.lines, most) AS here,
+        least(t.total - t.lines, most) AS there,
+        least(t.total, most) AS anywhere
+    FROM totals AS t
 )
 
 SELECT
@@ -38,9 +46,9 @@ SELECT
     sum(pow(c.here, c.exponent)) AS squares,
     CAST(sum(c.anywhere - c.there) AS DOUBLE) AS lost_n,
     sum(pow(c.anywhere, c.exponent) - pow(c.there, c.exponent)) AS lost_squares,
-    CAST(sum(c.anywhere) FILTER (WHERE c.is_first) AS DOUBLE) AS all_n,
-    sum(pow(c.anywhere, c.exponent)) FILTER (WHERE c.is_first) AS all_squares
-FROM customers AS c
+    sum(CASE WHEN c.is_first THEN CAST(c.anywhere AS DOUBLE) ELSE 0 END) AS all_n,
+    sum(CASE WHEN c.is_first THEN pow(c.anywhere, c.exponent) ELSE 0 END) AS all_squares
+FROM capped AS c
 GROUP BY c.id, c.number;
 
 -- name: sizes

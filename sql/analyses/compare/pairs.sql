@@ -50,18 +50,30 @@ pooled AS (
     GROUP BY t.rule_id
 ),
 
-fitted AS (
-    SELECT
-        t.*,
-        t.n + (p.psi - 1) * (t.x + t.y) AS s,
-        2 * p.psi * t.x * t.y / (s + sqrt(greatest(s * s - 4 * p.psi * (p.psi - 1) * t.x * t.y, 0))) AS fit,
-        greatest(t.x - fit, 1e-12) AS b,
-        greatest(t.y - fit, 1e-12) AS c,
-        greatest(t.n - t.x - t.y + fit, 1e-12) AS d,
-        1 / (1 / fit + 1 / b + 1 / c + 1 / d) AS variance,
-        variance * variance * variance * (1 / fit / fit - 1 / b / b - 1 / c / c + 1 / d / d) AS skew
+-- Each figure has a step of its own, since DuckDB works an alias out again wherever the same step uses it.
+linear AS (
+    SELECT t.*, p.psi * t.x * t.y AS product, p.psi - 1 AS excess, t.n + (p.psi - 1) * (t.x + t.y) AS s
     FROM tables AS t
     INNER JOIN pooled AS p ON p.rule_id = t.rule_id
+),
+
+fits AS (
+    SELECT t.*, 2 * t.product / (t.s + sqrt(greatest(t.s * t.s - 4 * t.excess * t.product, 0))) AS fit
+    FROM linear AS t
+),
+
+inverses AS (
+    SELECT
+        t.*,
+        1 / t.fit AS a,
+        1 / greatest(t.x - t.fit, 1e-12) AS b,
+        1 / greatest(t.y - t.fit, 1e-12) AS c,
+        1 / greatest(t.n - t.x - t.y + t.fit, 1e-12) AS d
+    FROM fits AS t
+),
+
+fitted AS (
+    SELECT t.*, 1 / (t.a + t.b + t.c + t.d) AS variance FROM inverses AS t
 ),
 
 own AS MATERIALIZED (
@@ -71,7 +83,7 @@ own AS MATERIALIZED (
         sum(f.x * f.y / f.n) AS expected,
         sum(f.together - f.fit) AS t,
         sum(f.variance) AS w,
-        sum(f.skew) AS k
+        sum(f.variance * f.variance * f.variance * (f.a * f.a - f.b * f.b - f.c * f.c + f.d * f.d)) AS k
     FROM fitted AS f
     GROUP BY f.rule_id, f.number
 ),

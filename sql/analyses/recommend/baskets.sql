@@ -25,7 +25,7 @@ matched AS (
     LEFT JOIN meanings AS by_case ON by_case.distance = 3 AND by_case.name = lower(theirs.code)
 )
 
-SELECT 0 AS basket, theirs.basket AS part, theirs.item AS name, matched.item_id AS item, 0 AS value
+SELECT 0 AS basket, theirs.basket AS part, theirs.item AS name, matched.item_id AS item
 FROM $transactions AS theirs
 INNER JOIN matched ON matched.item = theirs.item;
 
@@ -40,7 +40,7 @@ ORDER BY count(*) DESC, held.name ASC;
 
 -- name: typed
 -- One row per item of a basket that was typed. An empty basket has one row, with no item.
-SELECT 0 AS basket, '' AS part, unnest(CAST($items AS INTEGER[])) AS item, 0 AS value;
+SELECT 0 AS basket, '' AS part, unnest(CAST($items AS INTEGER[])) AS item;
 
 -- name: customers
 -- One row per basket of a source, with its customer.

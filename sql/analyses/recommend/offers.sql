@@ -15,6 +15,13 @@ GROUP BY held.part;
 -- One row: the size of the largest.
 SELECT coalesce(max(sizes.size), 1) AS size FROM $sizes AS sizes;
 
+-- name: depths
+-- One row per held item, with the most partners that it can need: those to offer, and those that a basket has already.
+SELECT held.item, $most + max(sizes.size) - 1 AS depth
+FROM $held AS held
+INNER JOIN $sizes AS sizes ON sizes.part = held.part
+GROUP BY held.item;
+
 -- name: within
 -- The rules that may be used: their left side has one of some sizes, and holds none but the named items, if any are.
 SELECT rules.* FROM $rules AS rules

@@ -5,11 +5,11 @@
 
 -- name: baskets
 -- One row per stored basket. For the result's owner, who bought it does not matter.
-SELECT basket_items.items, NULL AS buyer FROM basket_items;
+SELECT basket_items.items, '' AS basket, NULL AS buyer FROM basket_items;
 
 -- name: weighed
 -- One row per stored basket. Its weight is one over the root of the number of others that each of its items is with.
-SELECT CAST(1e6 / sqrt(greatest(len(baskets.items) - 1, 1)) AS BIGINT) AS weight, baskets.items, baskets.buyer
+SELECT CAST(1e6 / sqrt(greatest(len(baskets.items) - 1, 1)) AS INTEGER) AS weight, baskets.*
 FROM $baskets AS baskets;
 
 -- name: usual_weight
@@ -64,7 +64,7 @@ WHERE sides.is_product AND NOT sides.is_offered;
 
 -- name: each_item
 -- One row per product, as a basket of its own.
-SELECT 0 AS basket, sides.id AS part, CAST(sides.id AS INTEGER) AS item, 0 AS value
+SELECT 0 AS basket, sides.id AS part, CAST(sides.id AS INTEGER) AS item
 FROM $sides AS sides
 WHERE sides.is_product;
 
@@ -80,129 +80,214 @@ SELECT
 FROM $sides AS sides
 WHERE sides.is_offered;
 
--- name: firsts
--- One row per item that is asked about, with the weight of its stored baskets and a bound on its partners.
--- Small hash tables are the fastest, so pairs are counted in batches of these.
+-- name: huge_baskets
+-- One row per basket that is too large to pair all of its items.
+SELECT row_number() OVER () AS basket, baskets.weight, baskets.items FROM $weighed AS baskets
+WHERE len(baskets.items) > $largest;
+
+-- name: weights
+-- One row per item, with the weight of its stored baskets and the other lines in them.
 WITH lines AS (
-    SELECT baskets.weight, len(baskets.items) - 1 AS others, unnest(baskets.items) AS item
+    SELECT
+        baskets.weight,
+        CASE WHEN len(baskets.items) <= $largest THEN len(baskets.items) - 1 ELSE 0 END AS company,
+        unnest(baskets.items) AS item
     FROM $weighed AS baskets
+),
+
+items AS (
+    SELECT lines.item, CAST(sum(lines.weight) AS BIGINT) AS weight, CAST(sum(lines.company) AS BIGINT) AS company
+    FROM lines
+    GROUP BY lines.item
 )
 
+SELECT items.*, items.item IN (SELECT held.item FROM $held AS held) IS TRUE AS is_wanted
+FROM items
+SEMI JOIN $sides AS sides ON sides.id = items.item AND sides.is_product;
+
+-- name: wanted
+-- One row: whether it is less work to count every pair once than each wanted item's, and the rarest wanted item.
 SELECT
-    lines.item,
-    CAST(sum(lines.weight) AS BIGINT) AS weight,
-    least(sum(lines.others), $items) AS partners,
-    sum(partners) OVER (ORDER BY lines.item) // $room AS batch
-FROM lines
-SEMI JOIN $sides AS sides ON sides.id = lines.item AND sides.is_reason
-WHERE lines.item IN (SELECT held.item FROM $held AS held)
-GROUP BY lines.item;
+    2 * coalesce(sum(weights.company) FILTER (WHERE weights.is_wanted), 0) > sum(weights.company) AS once,
+    min(weights.item) FILTER (WHERE weights.is_wanted) AS rarest
+FROM $weights AS weights;
+
+-- name: firsts
+-- One row per item whose pairs are counted, with a bound on them. Small hash tables are the fastest, so that is done
+-- in batches. Where each pair is counted `once`, it is under its rarer item, which has the lower id.
+SELECT
+    weights.item,
+    least(weights.company, CASE WHEN $once THEN $items - weights.item ELSE $items END) AS partners,
+    sum(partners) OVER (ORDER BY weights.item) // $room AS batch
+FROM $weights AS weights
+WHERE $once OR weights.is_wanted;
 
 -- name: batches
--- One row per batch, with a bound on its pairs.
-SELECT firsts.batch, sum(firsts.partners) AS pairs FROM $firsts AS firsts
-GROUP BY firsts.batch;
+-- One row per batch, with its first and last item, and a bound on its pairs.
+SELECT min(firsts.item) AS low, max(firsts.item) AS high, sum(firsts.partners) AS pairs FROM $firsts AS firsts
+GROUP BY firsts.batch
+ORDER BY low;
 
--- name: batch
--- The items of one batch.
-SELECT firsts.item FROM $firsts AS firsts
-WHERE firsts.batch = $number;
+-- name: paired_baskets
+-- One row per basket whose items are paired. A basket with no buyer is a person of its own.
+SELECT
+    baskets.weight,
+    baskets.items,
+    CASE WHEN baskets.buyer IS NULL THEN hash(baskets.basket, 0) ELSE hash(baskets.buyer) END AS person,
+    CAST(1 AS UBIGINT) << (person % 64) AS person_bit
+FROM $weighed AS baskets
+WHERE len(baskets.items) BETWEEN 2 AND $largest;
 
 -- name: together
--- One row per basket, wanted item in it, and item beside that. Each buyer has one of 64 bits, which others share.
-WITH firsts AS (
-    SELECT
-        baskets.*,
-        CASE WHEN baskets.buyer IS NOT NULL THEN CAST(1 AS UBIGINT) << (hash(baskets.buyer) % 64) END AS buyer_bit,
-        unnest(baskets.items) AS one
-    FROM $weighed AS baskets
+-- One row per basket, item of the batch in it, and item beside that.
+WITH lines AS (
+    SELECT baskets.*, unnest(baskets.items) AS one FROM $paired_baskets AS baskets
+),
+
+pairs AS (
+    SELECT lines.one, lines.weight, lines.person, lines.person_bit, unnest(lines.items) AS other
+    FROM lines
+    WHERE lines.one BETWEEN $low AND $high AND lines.one IN (SELECT firsts.item FROM $firsts AS firsts)
 )
 
-SELECT firsts.one, firsts.weight, firsts.buyer, firsts.buyer_bit, unnest(firsts.items) AS other
-FROM firsts
-WHERE firsts.one IN (SELECT wanted.item FROM $wanted AS wanted);
+SELECT pairs.* FROM pairs
+WHERE CASE WHEN $once THEN pairs.other > greatest(pairs.one, $rarest - 1) ELSE pairs.other <> pairs.one END;
 
 -- name: counts
--- One row per pair. It has at least as many customers as they have bits, which are far cheaper to count.
-SELECT
-    pairs.one,
-    pairs.other,
-    count(*) AS support_count,
-    CAST(sum(pairs.weight) AS BIGINT) AS weight,
-    coalesce(bit_count(bit_or(pairs.buyer_bit)), 0) + count(*) - count(pairs.buyer_bit) AS fewest_customers
+-- One row per pair that is in enough baskets.
+SELECT pairs.one, pairs.other, count(*) AS support_count, CAST(sum(pairs.weight) AS BIGINT) AS weight
 FROM $together AS pairs
-GROUP BY pairs.one, pairs.other;
-
--- name: linked
--- The rows of the pairs that are among some `links`. Only those of the batch are looked up.
-SELECT counts.* FROM $counts AS counts
-SEMI JOIN (
-    SELECT links.antecedent_id, links.consequent_id FROM $links AS links
-    SEMI JOIN $wanted AS wanted ON wanted.item = links.antecedent_id
-) AS links ON links.antecedent_id = counts.one AND links.consequent_id = counts.other;
+GROUP BY pairs.one, pairs.other
+HAVING count(*) >= $fewest;
 
 -- name: possible
--- The rows of the pairs that are frequent, or in enough baskets to have enough customers. Most are sure to have them.
+-- The same for the pairs that could be passed on. Each person has one of 64 bits, which others share. So a pair has at
+-- least as many customers as bits, which are far cheaper to count.
 WITH frequent AS (
     SELECT unnest([lattice.parent, lattice.item]) AS one, unnest([lattice.item, lattice.parent]) AS other
     FROM lattice
     WHERE lattice.size = 2
+),
+
+counts AS (
+    SELECT
+        pairs.one,
+        pairs.other,
+        count(*) AS support_count,
+        CAST(sum(pairs.weight) AS BIGINT) AS weight,
+        bit_count(bit_or(pairs.person_bit)) AS fewest_customers
+    FROM $together AS pairs
+    GROUP BY pairs.one, pairs.other
+    HAVING count(*) >= greatest(least($least, $min_count), $fewest)
 )
 
-SELECT counts.*, frequent.one IS NOT NULL OR counts.fewest_customers >= $least AS is_sure
-FROM $counts AS counts
+SELECT counts.* EXCLUDE (fewest_customers), frequent.one IS NOT NULL OR counts.fewest_customers >= $least AS is_sure
+FROM counts
 LEFT JOIN frequent ON frequent.one = counts.one AND frequent.other = counts.other
-WHERE
-    counts.support_count >= least($least, $min_count)
-    AND (counts.support_count >= $least OR frequent.one IS NOT NULL)
-    AND counts.one <> counts.other;
+WHERE counts.support_count >= $least OR frequent.one IS NOT NULL;
 
 -- name: unsure
--- One row per pair whose customers must be counted one by one. Ids rise with how common an item is, so `item` is the
--- rarer of the two, and has fewer baskets to go through.
-SELECT DISTINCT least(possible.one, possible.other) AS item, greatest(possible.one, possible.other) AS other
+-- One row per pair whose customers must be counted one by one.
+SELECT possible.one AS item, (CAST(possible.one AS BIGINT) << 32) + possible.other AS pair
 FROM $possible AS possible
 WHERE NOT possible.is_sure;
 
 -- name: confirmed
 -- Those of them that have enough. Without IS TRUE, DuckDB takes `pairs` for the smaller side and holds it in memory.
-SELECT pairs.one AS item, pairs.other
-FROM $together AS pairs
-WHERE ((CAST(pairs.one AS BIGINT) << 32) + pairs.other IN (
-    SELECT (CAST(unsure.item AS BIGINT) << 32) + unsure.other FROM $unsure AS unsure
-)) IS TRUE
-GROUP BY pairs.one, pairs.other
-HAVING $customers >= $least;
+WITH pairs AS (
+    SELECT (CAST(pairs.one AS BIGINT) << 32) + pairs.other AS pair, pairs.person FROM $together AS pairs
+),
+
+people AS (
+    SELECT DISTINCT pairs.pair, pairs.person FROM pairs
+    WHERE (pairs.pair IN (
+        SELECT unsure.pair FROM $unsure AS unsure
+        WHERE unsure.item BETWEEN $low AND $high
+    )) IS TRUE
+)
+
+SELECT people.pair FROM people
+GROUP BY people.pair
+HAVING count(*) >= $least;
 
 -- name: backed
--- The rows of the pairs that may be passed on.
-SELECT possible.*
-FROM $possible AS possible
-LEFT JOIN $confirmed AS confirmed
-    ON confirmed.item = least(possible.one, possible.other) AND confirmed.other = greatest(possible.one, possible.other)
-WHERE possible.is_sure OR confirmed.item IS NOT NULL;
+-- The counts of the pairs that may be passed on.
+SELECT possible.* EXCLUDE (is_sure) FROM $possible AS possible
+WHERE possible.is_sure
+UNION ALL
+SELECT possible.* EXCLUDE (is_sure) FROM $possible AS possible
+SEMI JOIN $confirmed AS confirmed ON confirmed.pair = (CAST(possible.one AS BIGINT) << 32) + possible.other
+WHERE NOT possible.is_sure;
+
+-- name: with_huge_baskets
+-- The same pairs, counted in the huge baskets too.
+WITH lines AS MATERIALIZED (
+    SELECT baskets.basket, baskets.weight, unnest(baskets.items) AS item FROM $huge_baskets AS baskets
+),
+
+more AS (
+    SELECT counts.one, counts.other, count(*) AS support_count, CAST(sum(ones.weight) AS BIGINT) AS weight
+    FROM $counts AS counts
+    INNER JOIN lines AS ones ON ones.item = counts.one
+    INNER JOIN lines AS others ON others.item = counts.other AND others.basket = ones.basket
+    GROUP BY counts.one, counts.other
+)
+
+SELECT
+    counts.one,
+    counts.other,
+    counts.support_count + coalesce(more.support_count, 0) AS support_count,
+    counts.weight + coalesce(more.weight, 0) AS weight
+FROM $counts AS counts
+LEFT JOIN more ON more.one = counts.one AND more.other = counts.other;
 
 -- name: pairs
--- One row per item and item that it was bought with often enough, as a rule.
+-- One row per wanted item and item that it was bought with often enough, as a rule.
+WITH directed AS (
+    SELECT counts.one, counts.other, counts.support_count, counts.weight FROM $counts AS counts
+    UNION ALL
+    SELECT counts.other AS one, counts.one AS other, counts.support_count, counts.weight FROM $counts AS counts
+    WHERE $once
+)
+
 SELECT
     NULL AS itemset_id,
-    counts.one AS antecedent_id,
-    counts.other AS consequent_id,
-    counts.support_count,
+    directed.one AS antecedent_id,
+    directed.other AS consequent_id,
+    directed.support_count,
     NULL AS rule_id,
-    counts.weight / (wanted.weight + $doubt) AS cautious_confidence
-FROM $counts AS counts
-INNER JOIN $firsts AS wanted ON wanted.item = counts.one
-WHERE counts.one <> counts.other AND counts.support_count >= $fewest;
+    directed.weight / (weights.weight + $doubt) AS cautious_confidence
+FROM directed
+INNER JOIN $weights AS weights ON weights.item = directed.one AND weights.is_wanted
+WHERE directed.support_count >= $fewest;
 
 -- name: best
--- Those that can be among the first for some basket: an item's best partners, and as many more as the basket holds.
-SELECT pairs.*
-FROM $pairs AS pairs
-INNER JOIN $sides AS sides ON sides.id = pairs.consequent_id AND sides.is_offered
+-- Those that can be among the first for some basket: an item's best partners, to the depth that its baskets need.
+-- Finding the last one's confidence first leaves few to sort.
+WITH offered AS NOT MATERIALIZED (
+    SELECT pairs.*, sides.place
+    FROM $pairs AS pairs
+    INNER JOIN $sides AS sides ON sides.id = pairs.consequent_id AND sides.is_offered
+),
+
+leaders AS (
+    SELECT offered.antecedent_id, max(offered.cautious_confidence, $deepest) AS confidences FROM offered
+    GROUP BY offered.antecedent_id
+),
+
+bars AS MATERIALIZED (
+    SELECT depths.item, depths.depth, coalesce(leaders.confidences[depths.depth], 0) AS bar
+    FROM leaders
+    INNER JOIN $depths AS depths ON depths.item = leaders.antecedent_id
+)
+
+SELECT offered.* EXCLUDE (place)
+FROM offered
+INNER JOIN bars ON bars.item = offered.antecedent_id
+WHERE offered.cautious_confidence >= bars.bar
 QUALIFY row_number() OVER (
-    PARTITION BY pairs.antecedent_id ORDER BY pairs.cautious_confidence DESC, sides.place ASC
-) <= $deepest;
+    PARTITION BY offered.antecedent_id ORDER BY offered.cautious_confidence DESC, offered.place ASC
+) <= bars.depth;
 
 -- name: by_weight
 -- One row per basket, those of one weight together.

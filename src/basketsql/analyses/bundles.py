@@ -94,7 +94,7 @@ def _formed_anew(context: Context, options: BundleOptions) -> Relation:
     else:
         context.note("This result holds no baskets to count larger sets in, so each set is its best rule's items.")
         bundles = uncounted_bundles(groups)
-    return bundle_view(context.store.measures, context.make(bundles), run.holds_values).rows
+    return bundle_view(context.measures, context.make(bundles), run.holds_values).rows
 
 
 def _clashes(context: Context, members: Relation, options: RuleListingOptions) -> Table:

@@ -52,7 +52,7 @@ class RuleListing(Listing):
         return replace(self, rows=rules, where=self.context.condition(None, ()))
 
     def rows_with(self, columns: Sequence[str]) -> Relation:
-        return self.context.store.measures.of(self.rows, columns)
+        return self.context.measures.of(self.rows, columns)
 
     def first(self, limit: int) -> Relation:
         """Choose the rules by the columns that decide, then work out the others for those rules alone."""
@@ -62,7 +62,7 @@ class RuleListing(Listing):
         carried = [column for column in (*TESTS, *VALUE) if column in deciding]
         rows = self.passing([*KEYS, *carried, *self.deciding])
         chosen = self.leading(rows, [*KEYS, *carried], limit, is_costly=bool(carried or self.where.columns))
-        return self.context.store.measures.of(chosen, [column for column in wanted if column not in carried])
+        return self.context.measures.of(chosen, [column for column in wanted if column not in carried])
 
 
 def rule_listing(context: Context, options: RuleListingOptions, shown: Collection[str] = VALUE) -> RuleListing:

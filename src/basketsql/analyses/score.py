@@ -74,7 +74,7 @@ class ScoreOptions(CodeOptions):
 
 
 def rows(context: Context, options: ScoreOptions) -> Query:
-    run, filters, measures = context.run, context.filters(options), context.store.measures
+    run, filters, measures = context.run, context.filters(options), context.measures
     sql = context.file(
         "analyses/score",
         left_ids=sorted(filters.if_),
@@ -116,7 +116,7 @@ def _count_and_test(context: Context, sql: SqlFile, size: int) -> None:
     discounted = customers.weighed(rules, tested, whole, itemsets) if run.customer_column else None
     sql.let(evidence=discounted or undiscounted(rules, tested))
     if run.holds_values:
-        sql.make("earned", hits=count.hits(context.make, count.with_values(BASKET_ITEMS), itemsets.table, size))
+        sql.make("earned", hits=count.earnings(context.make, BASKET_ITEMS, itemsets.table, size))
         sql.let(value=sql.query("total_value"))
         if run.customer_column:
             sql.let(value_share=sql.query("top_value", people=customers.people))

@@ -65,7 +65,7 @@ def shortlisted(listing: RuleListing, alpha: Fraction | None, is_sorted: bool) -
     """Unless the listing `is_sorted` by the user, `adjusted_low` comes before its own order."""
     context, judged = listing.context, _verdicts(listing, alpha)
     counts: dict[str, int] = dict(context.fetch(query("evidence/4_shortlist:verdict_counts", verdicts=judged)))
-    best = context.make(query("analyses/rules:keys", rules=evidence.shortlisted(context.store.measures, judged)))
+    best = context.make(query("analyses/rules:keys", rules=evidence.shortlisted(context.measures, judged)))
     counts["mirrors"] = counts.get("passed", 0) - best.rows
     words = reasons(context.run) | {"mirrors": "with the same items as a stronger rule"}
     fell = {verdict: counts.get(verdict, 0) for verdict in words}

@@ -3,11 +3,10 @@
 from collections.abc import Callable
 
 from basketsql import count
-from basketsql.engines.site import Site
 from basketsql.engines.sqlfile import SqlFile
 from basketsql.engines.steps import Local
 from basketsql.queries.customers import Customers
-from basketsql.queries.stratified import Itemsets
+from basketsql.queries.stratified import Itemsets, counts_at
 from basketsql.sqltext import Query, Relation, Table, phrase, query, select, union_all
 from basketsql.store.schema import LEAST_CUSTOMERS, Run
 
@@ -46,16 +45,18 @@ def counted_bundles(sql: SqlFile, customers: Customers, run: Run, clashes: Relat
         return uncounted_bundles(sql)
     while (candidates := sql.make("candidates", sets=stages[-1], clashes=clashes)).rows:
         prefixes, itemsets = to_count(site.local, candidates)
-        stages.append(sql.make("grown", prefixes=prefixes, counts=_counts(site, baskets, itemsets)))
+        stages.append(sql.make("grown", prefixes=prefixes, counts=counts_at(site, baskets, itemsets)))
     sets = union_all(stages)
 
     counted, earned = sql.query("with_rules_customers", sets=sets), sql.query("no_values")
-    if run.customer_column:
+    if run.customer_column or run.holds_values:
         prefixes, itemsets = to_count(site.local, sets)
+    if run.customer_column:
         repeats, strangers = customers.repeats(itemsets.table, itemsets), customers.strangers(itemsets)
         counted = sql.query("with_customers", sets=sets, prefixes=prefixes, repeats=repeats, strangers=strangers)
     if run.holds_values:
-        earned = count.of_lists(site.local.make, count.with_values(baskets), sets, _longest(site.local, sets))
+        hits = count.earnings(site.local.make, baskets, itemsets.table, itemsets.depth)
+        earned = sql.query("earned", prefixes=prefixes, totals=query("count/values:totals", hits=hits))
     return sql.query("bundle_ids", counted=counted, earned=earned)
 
 
@@ -63,17 +64,4 @@ def to_count(local: Local, sets: Relation) -> tuple[Table, Itemsets]:
     """The `id` of each list of `items`; and the same without the lists, which need not go to the site."""
     prefixes = local.make(query("count/inputs:prefixes", lists=sets))
     itemsets = local.make(select(prefixes, ["id", "parent", "item", "size"]), "sets")
-    return prefixes, Itemsets(itemsets, _longest(local, sets))
-
-
-def _longest(local: Local, sets: Relation) -> int:
-    return int(local.row(select(sets, [phrase("max(len(items))")]))[0])
-
-
-def _counts(site: Site, baskets: Relation, itemsets: Itemsets) -> Table:
-    with site.steps.leaving() as kept:
-        held = count.in_parts(baskets)
-        counts = site.bring(count.totals(site.steps.make, held, site.send(itemsets.table), itemsets.depth))
-        kept.append(counts)
-        site.end_level()
-    return counts
+    return prefixes, Itemsets(itemsets, local.row(select(itemsets, [phrase("max(size)")]))[0])

@@ -1,6 +1,5 @@
 """Finds the items that are no products: see sql/evidence/fees.sql."""
 
-from basketsql import count
 from basketsql.engines.steps import Local
 from basketsql.options.running import MineOptions
 from basketsql.sqltext import Table, query
@@ -17,4 +16,5 @@ def named_fees(local: Local, options: MineOptions) -> set[str]:
 
 def costly_fees(local: Local, baskets: Table) -> set[str]:
     """Those that make most of the value of the pairs that earn most."""
-    return {item for (item,) in local.fetch(query("evidence/fees:by_value", held=count.with_values(baskets)))}
+    lines = query("count/values:wanted", baskets=baskets, itemsets=query("evidence/fees:paired"))
+    return {item for (item,) in local.fetch(query("evidence/fees:by_value", held=lines))}

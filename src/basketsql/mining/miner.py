@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-from basketsql import count
 from basketsql.engines import tuning
 from basketsql.engines.site import Site
 from basketsql.mining.baskets import Baskets, holding, observations, shape_of, with_counts
@@ -13,6 +12,7 @@ from basketsql.mining.planning import no_rules
 from basketsql.mining.planning.fitting import find_itemsets, full_budget
 from basketsql.mining.rules import RuleMaker
 from basketsql.options.running import MiningOptions
+from basketsql.queries.stratified import Itemsets, counts_at
 from basketsql.sqltext import Table, aliased, query, select, union_all
 from basketsql.store.dataset import Dataset
 from basketsql.store.items import ItemFilters, item_filters
@@ -100,9 +100,6 @@ def _recount(site: Site, lattice: Lattice, baskets: Baskets) -> None:
     """Replace each count by that among other baskets, which include those that the lattice was mined from."""
     local, levels = site.local, lattice.levels[: lattice.depth]
     sized = [select(level.frequent, ["id", "parent", "item", aliased(level.size, "size")]) for level in levels]
-    itemsets = site.send(local.make(union_all(sized), "itemsets"))
-    with site.steps.leaving() as kept:
-        counts = site.bring(count.totals(site.steps.make, count.in_parts(baskets.table), itemsets, len(levels)))
-        kept.append(counts)
+    counts = counts_at(site, baskets.table, Itemsets(local.make(union_all(sized), "itemsets"), len(levels)))
     for level in levels:
         level.frequent = local.make(query("count/inputs:recounted", counts=counts, frequent=level.frequent))

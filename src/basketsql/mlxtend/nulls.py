@@ -10,4 +10,6 @@ def counted_with_nulls(steps: Local, cells: Table, baskets: int, lists: Query) -
     made = steps.make(lists)
     (depth,) = steps.row(select(made, [phrase("coalesce(max(len(items)), 1)")]))
     held = query("mlxtend/nulls:held", cells=cells, lists=made, baskets=baskets)
-    return steps.make(count.of_lists(steps.make, held, made, depth))
+    prefixes = steps.make(query("count/inputs:prefixes", lists=made))
+    totals = count.totals(steps.make, held, prefixes, depth)
+    return steps.make(query("mlxtend/nulls:of_lists", prefixes=prefixes, totals=totals))

@@ -34,9 +34,10 @@ class Context(Local):
     ) -> None:
         super().__init__(store.engine, Log(is_kept=False))
         self.store, self.run, self.on_note = store, store.run, on_note
+        self.measures = store.measures
         self.columns = COLUMNS | (columns or {})
         self.statements: list[Step] = []
-        """Those that made its tables."""
+        """Those that made its tables, and the settings that they ran under."""
 
         self.why_no_script: str | None = None
         self._suspect: user_sql.Condition | None = None
@@ -54,6 +55,10 @@ class Context(Local):
         self.statements.append(step)
         self.live.append(table)
         return replace(table, rows=step.rows)
+
+    def execute(self, name: str, sql: str) -> None:
+        super().execute(name, sql)
+        self.statements.append(Step(name, None, "duckdb", sql))
 
     def script(self, last: Query) -> str:
         if self.why_no_script:

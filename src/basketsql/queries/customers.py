@@ -4,9 +4,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate
 
-from basketsql import count
 from basketsql.engines.site import Site
-from basketsql.queries.stratified import Itemsets
+from basketsql.queries.stratified import Itemsets, counts_at
 from basketsql.sqltext import Name, Query, Relation, Table, expression, query
 from basketsql.store.dataset import CUSTOMER
 
@@ -54,29 +53,18 @@ class Customers:
 
     def repeats(self, wanted: Table, itemsets: Itemsets) -> Table:
         """For each itemset whose `id` is wanted, and that a customer with several baskets bought."""
-        site, people = self.site, self.people
-        with site.steps.leaving() as kept:
-            regulars = site.steps.make(query(f"{_FILE}:regulars", baskets=self.baskets, people=people))
-            held = count.in_parts(regulars, Name(CUSTOMER, "baskets"))
-            totals = count.totals(site.steps.make, held, site.send(itemsets.table), itemsets.depth)
-            repeats = site.bring(query(f"{_FILE}:repeats", totals=totals, wanted=site.send(wanted)))
-            kept.append(repeats)
-            site.end_level()
-        return repeats
+        regulars = query(f"{_FILE}:regulars", baskets=self.baskets, people=self.people)
+
+        def of_wanted(totals: Query) -> Query:
+            return query(f"{_FILE}:repeats", totals=totals, wanted=self.site.send(wanted))
+
+        return counts_at(self.site, regulars, itemsets, Name(CUSTOMER, "baskets"), of_wanted)
 
     def strangers(self, itemsets: Itemsets) -> Relation:
         """id and support_count, among the baskets whose customer is not known."""
-        site = self.site
-        if site.steps.row(query(f"{_FILE}:known", people=self.people))[0] == self.total:
+        if self.site.steps.row(query(f"{_FILE}:known", people=self.people))[0] == self.total:
             return query(f"{_FILE}:no_strangers")
-        with site.steps.leaving() as kept:
-            held = count.in_parts(
-                site.steps.make(query(f"{_FILE}:strangers", baskets=self.baskets, people=self.people))
-            )
-            counts = site.bring(count.totals(site.steps.make, held, site.send(itemsets.table), itemsets.depth))
-            kept.append(counts)
-            site.end_level()
-        return counts
+        return counts_at(self.site, query(f"{_FILE}:strangers", baskets=self.baskets, people=self.people), itemsets)
 
     def weighed(self, rules: Relation, tested: Relation, wanted: Table, itemsets: Itemsets) -> Query:
         """The tested rules, with their evidence discounted by the repeats of the itemsets that are wanted."""

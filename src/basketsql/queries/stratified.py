@@ -1,17 +1,22 @@
 """Counts itemsets among like baskets, those of one size and one stratum: see sql/queries/stratified.sql."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
 from basketsql import count
+from basketsql.engines import tuning
 from basketsql.engines.site import Site
 from basketsql.engines.sqlfile import SqlFile
 from basketsql.errors import BudgetError
-from basketsql.sqltext import Name, Query, Raw, Relation, Table, expression, query, union_all
+from basketsql.sqltext import Name, Query, Raw, Relation, Table, expression, query, select, union_all
 from basketsql.store.schema import Run
 
 MAX_WORK = 2_000_000_000
 """Rows that counting may go through."""
+
+MOST_TABLES, BYTES_PER_TABLE = 8_000_000, 400
+"""Of one batch."""
 
 _FILE = "queries/stratified"
 
@@ -51,33 +56,53 @@ class Strata:
 
     def counts(self, itemsets: Itemsets) -> Table:
         """id, part and support_count."""
-        site, parts = self.site, self.parts
-        with site.steps.leaving() as kept:
-            in_order = query(f"{_FILE}:sorted", baskets=self.baskets, parts=site.send(parts), within=self.within)
-            held = count.in_parts(site.steps.make(in_order), Name("part", "baskets"))
-            counts = site.bring(count.totals(site.steps.make, held, site.send(itemsets.table), itemsets.depth))
-            site.end_level()
-            kept.append(counts)
-        return counts
+        in_order = query(f"{_FILE}:sorted", baskets=self.baskets, parts=self.site.send(self.parts), within=self.within)
+        return counts_at(self.site, in_order, itemsets, Name("part", "baskets"))
 
-    def tables(self, tests: Table, counts: Table, are_pooled: bool = False) -> tuple[Query, Table]:
-        """The 2×2 table of each test in each cell, and the cells. If the strata `are_pooled`, only sizes are apart."""
-        stratum = 0 if are_pooled else Name("stratum", "parts")
-        sql = SqlFile(self.site.local, _FILE, tests=tests, counts=counts, parts=self.parts, stratum=stratum)
-        sql.make("sides")
-        cells = sql.make("cells")
-        sql.make("in_cells", "with_x", "pools")
-        single = sql.query("tables", rows=sql.query("unpooled"), cell=Name("cell", "own"))
-        pooled = sql.query("tables", rows=sql.values["pools"], cell=Name("pool", "own"))
-        return sql.query("summed", single=single, pooled=pooled), cells
+    def over_tables(
+        self, tests: Table, counts: Relation, summary: Callable[[Query, Table], Query], are_pooled: bool = False
+    ) -> Table:
+        """A `summary` of the 2×2 table of each test in each cell, and of the cells, in batches that fit in memory.
+
+        If the strata `are_pooled`, only sizes are apart.
+        """
+        local, stratum = self.site.local, 0 if are_pooled else Name("stratum", "parts")
+        sql = SqlFile(local, _FILE, tests=tests, counts=counts, parts=self.parts, stratum=stratum)
+        room = min(MOST_TABLES, local.engine.memory // BYTES_PER_TABLE)
+        with local.leaving() as kept:
+            cells = sql.make("sides", "cells")
+            pools = sql.make("in_cells", "with_x", "pools")
+            batches: list[Relation] = [tests]
+            if tests.rows * cells.rows > room:
+                sql.make("batched", room=room)
+                batches = [sql.query("batch", number=number) for (number,) in sql.fetch("batches")] or batches
+
+            def tables(batch: Relation) -> Query:
+                single = sql.query("tables", tests=batch, rows=sql.query("unpooled"), cell=Name("cell", "own"))
+                pooled = sql.query("tables", tests=batch, rows=pools, cell=Name("pool", "own"))
+                return sql.query("summed", single=single, pooled=pooled)
+
+            with local.tuned(tuning.AS_WRITTEN):
+                summaries = [local.make(summary(tables(batch), cells)) for batch in batches]
+            whole = summaries[0] if len(summaries) == 1 else local.make(union_all(summaries))
+            kept.append(whole)
+        return whole
 
     def sums(self, tests: Table, counts: Table, are_pooled: bool = False) -> Table:
         """For each test: rule_id, rest, seen, expected and variance."""
-        local = self.site.local
-        with local.leaving() as kept:
-            sums = local.make(query(f"{_FILE}:sums", tables=self.tables(tests, counts, are_pooled)[0]))
-            kept.append(sums)
-        return sums
+        return self.over_tables(tests, counts, lambda tables, _: query(f"{_FILE}:sums", tables=tables), are_pooled)
+
+
+def counts_at(
+    site: Site, baskets: Relation, itemsets: Itemsets, part: object = 0, summary: Callable[[Query], Query] = select
+) -> Table:
+    """Counts where the baskets are, and brings back a `summary` of id, part and support_count."""
+    with site.steps.leaving() as kept:
+        held = count.in_parts(baskets if isinstance(baskets, Table) else site.steps.make(baskets), part)
+        counts = site.bring(summary(count.totals(site.steps.make, held, site.send(itemsets.table), itemsets.depth)))
+        kept.append(counts)
+        site.end_level()
+    return counts
 
 
 def strata_of(run: Run, site: Site, baskets: Relation) -> Strata:

@@ -24,7 +24,8 @@ class Companions:
     """Whether only frequent pairs were known."""
 
 
-def companions(context: Context, shortlist: Relation, shown: PassedOn) -> Companions:
+def companions(context: Context, shortlist: Relation, shown: PassedOn, items: int) -> Companions:
+    """Of so many of the commonest `items`, and of all frequent ones."""
     standing = context.make(query("output/report:standing", shortlist=shortlist))
     suggester = suggesting.Pairs(context, select(RULE_KEYS, where=False), shown)
 
@@ -34,22 +35,17 @@ def companions(context: Context, shortlist: Relation, shown: PassedOn) -> Compan
 
     with suppress(BudgetError):
         if context.run.holds_baskets:
-            batches = suggester.leading(
-                suggester.each_item, lambda pairs: leading(pairs, suggester.sql.table("firsts"), suggester.doubt)
-            )
-            return _fetched(context, [select(batch) for batch in batches], False)
+            suggester.count(query("output/report:answered", items=query("output/report:items", named=shown.items), most=items))
+            return _fetched(context, leading(suggester.rules(), suggester.sql.table("weights"), suggester.doubt), False)
     counts = select(
         Table("item_supports"), [aliased(Name("item_id"), "item"), aliased(Name("support_count"), "weight")]
     )
-    return _fetched(
-        context,
-        [leading(query("output/report:frequent_pairs", doubt=suggesting.DOUBT), counts, suggesting.DOUBT)],
-        True,
-    )
+    frequent = query("output/report:frequent_pairs", doubt=suggesting.DOUBT)
+    return _fetched(context, leading(frequent, counts, suggesting.DOUBT), True)
 
 
-def _fetched(context: Context, batches: list[Query], are_frequent: bool) -> Companions:
+def _fetched(context: Context, answers: Query, are_frequent: bool) -> Companions:
     """The commonest companion is never missing."""
-    rows = (row for batch in batches for row in context.fetch(batch))
+    rows = context.fetch(answers)
     found = {item: (leads if first in leads else [*leads, first], follows) for item, leads, follows, first in rows}
     return Companions(found, are_frequent)

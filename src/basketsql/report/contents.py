@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
-from basketsql.analyses.rule_listing import ORDER, RuleListingOptions, rule_listing
+from basketsql.analyses.rule_listing import ORDER, RuleListing, RuleListingOptions, rule_listing
 from basketsql.analyses.shortlist import shortlisted
 from basketsql.columns import FINDINGS, INTERVAL, SIDES, VALUE
 from basketsql.engines.duckdb import translated_errors
@@ -30,6 +30,9 @@ class Selector:
 
     def __init__(self, context: Context, shown: PassedOn) -> None:
         self.context, self.shortlist = context, None
+        self._fetched: dict[str, list[Row]] = {}
+        if context.run.holds_values:  # Several listings show them.
+            context.measures = replace(context.measures, earned=context.make(context.measures.values_of(RULE_KEYS)))
         every = rule_listing(context, RuleListingOptions())
         self.all = every.showing(*INTERVAL)
         self.kept = self.all.of(select(RULE_KEYS, where=False))
@@ -57,10 +60,17 @@ class Selector:
             listings += [(self.kept, limit), (self.all, limit)]
         distinct: dict[tuple[int, ...], Row] = {}
         for listing, most in listings:
-            for rule in rows_of(listing.showing(*KEY), most) if len(distinct) < limit else ():
+            for rule in self._first(listing, most) if len(distinct) < limit else ():
                 key = tuple(rule[column] for column in KEY)
                 distinct.setdefault(key, rule | {"shortlist": key in self._shortlisted})
         return sorted(list(distinct.values())[:limit], key=_rank), top
+
+    def _first(self, listing: RuleListing, limit: int) -> list[Row]:
+        """A page that is too large is made again with fewer, which need no second query."""
+        name = self.context.render(listing.statement())
+        if len(self._fetched.get(name, ())) < limit:
+            self._fetched[name] = rows_of(listing.showing(*KEY), limit)
+        return self._fetched[name][:limit]
 
     def items(self, rules: list[Row], found: Companions, limit: int) -> list[list[Any]]:
         """Name, code, baskets, and companions by their position here; commonest first.
@@ -68,7 +78,7 @@ class Selector:
         They are the commonest items, those of the rules, and last those that are only someone's companion.
         """
         names = {name for rule in rules for side in SIDES for name in rule[side]}
-        most = max(ITEMS_PER_RULE * limit, 15)
+        most = answered_items(limit)
         answered = {own for at, (own, name, _, _) in enumerate(self._items) if at < most or name in names}
         others = {other for own in answered for pairs in found.of.get(own, ()) for other, _, _ in pairs}
         held = [row for row in self._items if row[0] in answered or row[0] in others]
@@ -80,6 +90,11 @@ class Selector:
         return [
             [*row, *(placed(pairs) for pairs in found.of.get(own, ([], [])) if own in answered)] for own, *row in held
         ]
+
+
+def answered_items(limit: int) -> int:
+    """How many of the commonest items have their companions on a page of so many rules."""
+    return max(ITEMS_PER_RULE * limit, 15)
 
 
 def rows_of(listing: Listing, limit: int) -> list[Row]:

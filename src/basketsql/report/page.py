@@ -12,7 +12,7 @@ from basketsql.passing_on import passed_on
 from basketsql.queries.context import Context
 from basketsql.report import REPORT_RULES, REPORT_TITLE, ReportOptions, assets, findings
 from basketsql.report.companions import Companions, companions
-from basketsql.report.contents import Row, Selector, rows_of
+from basketsql.report.contents import Row, Selector, answered_items, rows_of
 from basketsql.report.rendering import LONGEST_NAME, render, shortened
 from basketsql.store.migrate import has_earlier_findings
 from basketsql.store.read import Store
@@ -36,7 +36,7 @@ def write_report(store: Store, options: ReportOptions) -> None:
         shown = passed_on(context)
         changes = findings.changes_by(context, options.by, options.largest, shown) if options.by else None
         selector = Selector(context, shown)
-        found = companions(context, selector.kept.rows, shown)
+        found = companions(context, selector.kept.rows, shown, answered_items(limit))
         bundles, bundle_count = findings.bundles(selector)
         fixed: dict[str, Any] = {"title": shortened(options.title or REPORT_TITLE), "changes": changes}
         fixed |= {"bundles": bundles, "bundle_count": bundle_count}

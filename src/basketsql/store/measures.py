@@ -29,6 +29,9 @@ class Measures:
     itemsets: Table = LATTICE
     """Where the sides of rules are looked up."""
 
+    earned: Table | None = None
+    """The itemsets' values, if they were worked out beforehand."""
+
     def of(self, keys: Relation, columns: Collection[str]) -> Relation:
         """The rules of `keys` (rows of KEYS, whose other columns pass through) with at least these columns."""
         return self.added(self.usual(query("views/rule_counts", keys=keys, itemsets=self.itemsets)), columns, keys)
@@ -53,8 +56,12 @@ class Measures:
             judgement = verdict(phrase("len(r.consequent) > 1"), LOG_ALPHA)
             rules = query("views/rule_evidence", rules=rules, verdict=judgement, log_alpha=LOG_ALPHA)
         if wanted & set(VALUE):
-            steps = With()
-            itemsets = steps.make(count.ancestors(keys, "itemset_id"))
-            hits = count.hits(steps.make, count.with_values(BASKET_ITEMS), itemsets, self.depth)
-            rules = query("views/rule_values", rules=rules, hits=steps.around(hits))
+            rules = query("views/rule_values", rules=rules, earned=self.earned or self.values_of(keys))
         return rules
+
+    def values_of(self, keys: Relation) -> Query:
+        """id and value, of the itemsets of some rules."""
+        steps = With()
+        itemsets = steps.make(count.ancestors(keys, "itemset_id"))
+        hits = count.earnings(steps.make, BASKET_ITEMS, itemsets, self.depth)
+        return steps.around(query("count/values:totals", hits=hits))

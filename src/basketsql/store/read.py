@@ -59,7 +59,7 @@ class Store(Local):
             if resources:
                 self.engine.limit(size_in_bytes(resources.memory_limit), threads=resources.threads)
             # Otherwise a query could write to any file, through enable_profiling() or enable_logging().
-            self.engine.fetch("SET lock_configuration = true")
+            self.engine.fetch("SET allowed_configs = ['disabled_optimizers']; SET lock_configuration = true")
         except BaseException as error:
             self.close()
             if not isinstance(error, EngineError) or error.out_of_room:

@@ -6,7 +6,7 @@ from basketsql.engines.site import Site
 from basketsql.engines.sqlfile import SqlFile
 from basketsql.errors import InputError
 from basketsql.queries.stratified import Strata
-from basketsql.sqltext import Name, Table, expression
+from basketsql.sqltext import Name, Relation, Table, expression
 from basketsql.words import counted
 
 
@@ -23,9 +23,12 @@ def changed_pairs(sides: Sides) -> Table:
     counts = strata.counts(strata.itemsets(pairs))
     sql.let(counts=counts, parts=strata.parts)
 
-    def scores(tests: Table, counts: Table | None = None, tables: str = "tables") -> Table:
-        in_cells, cells = strata.tables(tests, counts or sql.make("needed_counts", tests=tests))
-        return context.make(sql.query("scores", tables=sql.query(tables, in_cells=in_cells, cells=cells)))
+    def scores(tests: Table, counts: Relation | None = None, tables: str = "tables") -> Table:
+        return strata.over_tables(
+            tests,
+            counts or sql.query("needed_counts", tests=tests),
+            lambda in_cells, cells: sql.query("scores", tables=sql.query(tables, in_cells=in_cells, cells=cells)),
+        )
 
     sql.let(scores=scores(pairs, counts))
     sql.make("totals", "one_way")

@@ -125,8 +125,10 @@ def backtest(earlier: Context, split: Split, suggestions: int) -> Evaluation:
     """`earlier` is the result of the earlier baskets, with the tables `later` and `hidden`."""
     sql, offers = earlier.file(FILE), Offers(earlier, RecommendOptions(each_item=True, limit=suggestions))
     history = History(earlier, offers.pairs, sql.query("customers")) if earlier.run.customer_column else None
+    held = sql.make("held")
+    offers.pairs.count(held)
     entries = {EACH_ITEM: (offers.beside_each(sql.make("viewed")), offers.best_sellers())}
-    ours = offers.offers(sql.make("held"))
+    ours = offers.offers(held)
     figures: dict[str, Any] = {}
     if history and history.regulars.rows:
         personal, best_sellers = offers.with_history(history), offers.best_sellers()

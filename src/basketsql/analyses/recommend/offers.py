@@ -10,6 +10,7 @@ from basketsql.analyses.recommend.pairs import Pairs
 from basketsql.analyses.rule_listing import differing, rule_listing
 from basketsql.analyses.shortlist import standing
 from basketsql.columns import INTERVAL, MEASURES, RULES
+from basketsql.engines import tuning
 from basketsql.queries.context import Context
 from basketsql.queries.question import PassedOn
 from basketsql.queries.user_sql import order_by, then_by
@@ -38,8 +39,8 @@ class Offers:
         self.sql.let(sides=self.pairs.sides)
         # A pair that is not stored has its counts and what follows from them, but no tests and no value.
         self.is_open = options.is_cautious and set(columns) <= {*RULES, *MEASURES}
-        self.kinds: list[Relation] = []
-        """The rules that the last offers were chosen from."""
+        self.others: list[Relation] = []
+        """The rules that the last offers were chosen from, but for the pairs that were counted."""
 
         if options.is_cautious and not run.holds_baskets:
             context.warn(NO_BASKETS)
@@ -51,7 +52,7 @@ class Offers:
     def shown(self, section: str, is_personal: bool = False) -> Query:
         """The last offers, with their rules' columns."""
         sql, columns = self.sql, self.listing.columns
-        measured = replace(self.context.store.measures, itemsets=self.pairs.sides).of(sql.make("used"), columns)
+        measured = replace(self.context.measures, itemsets=self.pairs.sides).of(sql.make("used"), columns)
         sql.make("reasons", measured=measured)
         shown: list[object] = [Name(column, "reasons") for column in columns]
         if is_personal:
@@ -67,7 +68,7 @@ class Offers:
         sql.let(held=held)
         sql.make("sizes")
         (largest,) = sql.row("largest")
-        longest = max(1, min(largest, context.store.measures.depth - 1))
+        longest = max(1, min(largest, context.measures.depth - 1))
         rules = self._numbered(held, largest, longest, names, fewest)
         # Weeding reads the subsets of the whole lattice, which pays only over many baskets.
         useful = rules if names or longest == 1 else sql.make("useful")
@@ -80,16 +81,16 @@ class Offers:
 
     def with_history(self, history: History) -> Table:
         """The last offers, ranked anew. Something bought before may now need a pair that was too weak to keep."""
-        own, held = history.sql, self.sql.table("held")
-        own.let(held=held, most=self.most, hits=self.sql.table("tried"))
+        own, pairs = history.sql, self.pairs
+        own.let(most=self.most, hits=self.sql.table("tried"), rules=self.sql.table("numbered"))
+        own.let(**{name: self.sql.table(name) for name in ("held", "sizes", "offers")})
+        own.let(every_rule=union_all([*self.others, *([self._passing(pairs.rules())] if pairs.are_counted else [])]))
         is_filtered = bool(self.options.where or self.options.across or self.options.unlike)
-        own.make(
-            "contenders", offers=self.sql.table("offers"), rules=self.sql.table("numbered"), is_filtered=is_filtered
-        )
-        weaker = []
-        if self.is_open and history.regulars.rows:
-            weaker = self.pairs.linked(own.make("wanted"), self._passing)
-        offers = own.make("personal_offers", rules=self._by_caution([*self.kinds, *weaker]))
+        with self.context.tuned(tuning.AS_WRITTEN):
+            own.make("offered", "halves", "strong_habits", "bars", "strong_rules", "contenders", is_filtered=is_filtered)
+            linked = own.make("linked")
+        links = union_all([own.query("links"), own.query("offer_links")])
+        offers = own.make("personal_offers", all_links=links, ranked=self._by_caution([own.query("used"), linked]))
         self.sql.let(offers=offers)
         return offers
 
@@ -108,13 +109,15 @@ class Offers:
         if not options.is_cautious:
             rules = listing.passing([*KEYS, *listing.order])
             return self.sql.make("numbered", rules=rules, caution=None, sorting=order_by(listing.order))
-        self.kinds = [pairs.stored(self.context.make(listing.passing(KEYS)), longest)]
-        if counts_pairs:
-            deepest = self.most + largest
-            self.kinds += pairs.leading(held, lambda rules: pairs.best(self._passing(rules), deepest), fewest)
+        self.others = [pairs.stored(self.context.make(listing.passing(KEYS)), longest)]
         if self.is_open and not (options.across or options.unlike):
-            self.kinds.append(self._passing(pairs.best_sellers))
-        return self._by_caution(self.kinds)
+            self.others.append(self._passing(pairs.best_sellers))
+        if not counts_pairs:
+            return self._by_caution(self.others)
+        if not pairs.are_counted:
+            pairs.count(held, fewest)
+        best = pairs.best(self._passing(pairs.rules(fewest)), self.sql.query("depths"), self.most + largest - 1)
+        return self._by_caution([*self.others, best])
 
     def _passing(self, rules: Query) -> Query:
         """Applies --across, --unlike and --where to rules that are not stored."""
@@ -122,7 +125,7 @@ class Offers:
         kept = differing(self.context, rules, self.options, sides)
         if not where.is_given:
             return select(kept)
-        measured = replace(self.context.store.measures, itemsets=sides).of(kept, where.columns)
+        measured = replace(self.context.measures, itemsets=sides).of(kept, where.columns)
         return self.sql.query("passing", measured=measured, condition=where.sql)
 
     def _by_caution(self, kinds: Sequence[Relation]) -> Table:

@@ -1,12 +1,11 @@
 """The rules that suggestions come from, with their cautious confidence: see sql/analyses/recommend/pairs.sql."""
 
-from collections.abc import Callable
 from functools import cached_property
 
 from basketsql import count
+from basketsql.engines import tuning
 from basketsql.errors import BudgetError
 from basketsql.queries.context import Context
-from basketsql.queries.customers import COUNTED
 from basketsql.queries.question import PassedOn
 from basketsql.sqltext import Name, Query, Relation, Table, union_all
 from basketsql.store.dataset import ITEM_NAMES
@@ -16,27 +15,32 @@ from basketsql.words import counted, typed
 DOUBT = 10
 """The usual baskets that are added to an antecedent's, for each of its items."""
 
-BATCH = 500_000
+SMALL_BATCH = 500_000
+"""Distinct pairs. Each batch costs a scan of the baskets, so many lines make for larger ones."""
+
+BYTES_PER_PAIR = 150
 AT_ONCE = 4
 """Batches in one statement. DuckDB would give one of few baskets to a single core."""
 
 MOST_PAIRS = 500_000_000
+LARGEST = 1_000
+"""A basket of more items brings no pairs of its own, since their number grows as the square of its size."""
 
 
 class Pairs:
     def __init__(self, context: Context, rules: Relation, passed_on: PassedOn | None = None) -> None:
         """`rules` are the stored ones that may be used. For the result's owner, nothing is `passed_on`."""
         run = context.run
-        self.context, self.passed_on = context, passed_on
+        self.context, self.passed_on, self.are_counted = context, passed_on, False
         self.sql = context.file(
             "analyses/recommend/pairs",
             total=run.baskets,
-            items=run.items,
+            items=run.last_item,
+            largest=LARGEST,
             barred=[*run.without_items, *run.fees],
             min_count=run.min_count,
             named=passed_on.items if passed_on else ITEM_NAMES,
-            room=max(BATCH, 2 * run.baskets),
-            customers=COUNTED,
+            room=max(SMALL_BATCH, min(run.lines_used, context.engine.memory // (AT_ONCE * BYTES_PER_PAIR))),
             least=LEAST_CUSTOMERS,
         )
         if passed_on and passed_on.baskets:
@@ -65,39 +69,49 @@ class Pairs:
     def each_item(self) -> Table:
         return self.sql.make("each_item")
 
-    def best(self, pairs: Relation, deepest: int) -> Query:
-        return self.sql.query("best", pairs=pairs, deepest=deepest)
-
-    def leading(self, held: Table, picked: Callable[[Query], Query], fewest: int = 1) -> list[Table]:
-        """The held items' pairs that are in `fewest` baskets or more, as they are `picked` from each batch."""
-        sql = self.sql
-        sql.make("firsts", held=held)
+    def count(self, held: Relation, fewest: int = 1) -> None:
+        """The held items' pairs that are in `fewest` baskets or more."""
+        sql, context = self.sql, self.context
+        sql.make("weights", held=held)
+        once, rarest = sql.row("wanted")
+        sql.let(once=bool(once), rarest=rarest)
+        sql.make("paired_baskets", "firsts")
         batches = sql.fetch("batches")
-        if (most := sum(partners for _, partners in batches)) > MOST_PAIRS:
+        if (most := sum(pairs for _, _, pairs in batches)) > MOST_PAIRS:
             raise BudgetError(
                 f"These items may be in up to {most:,} pairs, and the limit is {MOST_PAIRS:,}. Leave out the largest "
-                "baskets with `mine RESULT --where 'size < 1000'`, "
+                "baskets with `mine RESULT --where 'size < 200'`, "
                 f"or keep to the stored rules with {typed('--sort', 'confidence')}."
             )
-        counts = [sql.query("counts", wanted=sql.query("batch", number=number)) for number, _ in batches]
-        if self.passed_on and counts:
-            sql.let(possible=union_all(self._made([sql.query("possible", counts=each) for each in counts])))
-            sql.make("confirmed", wanted=sql.make("unsure"))
-            counts = [sql.query("backed")]
-        return self._made([picked(sql.query("pairs", counts=each, doubt=self.doubt, fewest=fewest)) for each in counts])
+        ranges = [{"low": low, "high": high} for low, high, _ in batches] or [{"low": 1, "high": 0}]
 
-    def linked(self, links: Table, picked: Callable[[Query], Query]) -> list[Table]:
-        """Of the pairs that were last counted, those among `links`, however weak."""
-        sql = self.sql
-        counts = [
-            sql.query("linked", links=links, wanted=sql.query("batch", number=n)) for n, _ in sql.fetch("batches")
-        ]
-        return self._made([picked(sql.query("pairs", counts=each, doubt=self.doubt, fewest=1)) for each in counts])
+        def in_batches(section: str, **values: object) -> Query:
+            each = [sql.query(section, **bounds, **values) for bounds in ranges]
+            return union_all([context.make(union_all(each[at : at + AT_ONCE])) for at in range(0, len(each), AT_ONCE)])
 
-    def _made(self, batches: list[Query]) -> list[Table]:
-        return [self.context.make(union_all(batches[at : at + AT_ONCE])) for at in range(0, len(batches), AT_ONCE)]
+        if self.passed_on:
+            sql.let(possible=in_batches("possible", fewest=fewest))
+            sql.let(confirmed=in_batches("confirmed", firsts=sql.make("unsure")))
+            sql.let(counts=sql.query("backed"))
+        else:
+            sql.let(counts=in_batches("counts", fewest=fewest))
+        if huge := sql.make("huge_baskets").rows:
+            with context.tuned(tuning.AS_WRITTEN):
+                sql.let(counts=sql.make("with_huge_baskets"))
+            context.warn(
+                f"Left {counted(huge, 'basket')} of over {LARGEST:,} items out of finding the pairs to suggest. "
+                "The counts shown are of all baskets."
+            )
+        self.are_counted = True
 
-    def stored(self, rules: Table, longest: int) -> Query:
+    def rules(self, fewest: int = 1) -> Query:
+        """The pairs that were counted, each as a rule from a held item."""
+        return self.sql.query("pairs", doubt=self.doubt, fewest=fewest)
+
+    def best(self, pairs: Relation, depths: Relation, deepest: int) -> Table:
+        return self.context.make(self.sql.query("best", pairs=pairs, depths=depths, deepest=max(deepest, 1)))
+
+    def stored(self, rules: Table, longest: int) -> Relation:
         """`longest` is the size of their largest antecedent."""
         context, sql = self.context, self.sql
         if not (context.run.holds_baskets and rules.rows):
@@ -105,4 +119,4 @@ class Pairs:
         itemsets = context.make(count.ancestors(rules, "itemset_id", "antecedent_id"))
         held = count.in_parts(sql.make("by_weight"), Name("weight", "baskets"))
         counts = count.totals(context.make, held, itemsets, longest + 1)
-        return sql.query("weighed_rules", rules=rules, counts=counts, doubt=self.doubt)
+        return context.make(sql.query("weighed_rules", rules=rules, counts=counts, doubt=self.doubt))
