@@ -62,7 +62,8 @@ def _table(header: list[str], rows: Iterable[list[str]]) -> str:
 def _cell(done: dict) -> str:
     if done["failure"]:
         return {"time": "out of time", "memory": "out of memory"}[done["failure"]]
-    return f"{done['seconds']:.{2 if done['seconds'] < 10 else 1}f} s ({done['cpu_seconds']:.1f}), {done['peak_mb']:,.0f} MB"
+    digits = 2 if done["seconds"] < 10 else 1
+    return f"{done['seconds']:.{digits}f} s ({done['cpu_seconds']:.1f}), {done['peak_mb']:,.0f} MB"
 
 
 def _regret(row: dict[str, dict]) -> str:

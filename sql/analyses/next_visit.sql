@@ -4,10 +4,10 @@
 
 -- name: dated
 -- One row per basket that has a date, and a customer who is one person.
-SELECT basket_items.customer, CAST(basket_items.date AS DATE) AS day, basket_items.items, hash($store) AS store
-FROM basket_items
-SEMI JOIN $people AS people ON people.customer = basket_items.customer
-WHERE basket_items.date IS NOT NULL;
+SELECT baskets.customer, CAST(baskets.date AS DATE) AS day, baskets.items, hash($store) AS store
+FROM basket_items AS baskets
+SEMI JOIN $people AS people ON people.customer = baskets.customer
+WHERE baskets.date IS NOT NULL;
 
 -- name: lines
 -- One row per customer, day and product that they bought on it.
@@ -56,8 +56,8 @@ FROM $lines AS lines
 INNER JOIN $visits AS visits ON visits.customer = lines.customer AND visits.day = lines.day;
 
 -- name: firsts
--- One row per customer and item that they ever bought, with the first visit to hold it.
-SELECT held.buyer, held.item, min(held.visit) AS visit
+-- One row per customer and item that they ever bought, with the first visit to hold it, and all that do.
+SELECT held.buyer, held.item, min(held.visit) AS visit, count(*) AS visits
 FROM $held AS held
 GROUP BY held.buyer, held.item;
 
@@ -104,7 +104,7 @@ SEMI JOIN $trials AS trials ON trials.visit = earlier.visit;
 
 -- name: had
 -- One row per trial and item that it looks back on, for the items with enough trials.
-SELECT trials.visit, trials.stratum, earlier.item
+SELECT trials.visit, trials.buyer, trials.stratum, earlier.item
 FROM $trials AS trials
 INNER JOIN $earlier AS earlier ON earlier.visit = trials.visit
 QUALIFY count(*) OVER (PARTITION BY earlier.item) >= $least_trials;
@@ -116,11 +116,17 @@ FROM $trials AS trials
 INNER JOIN $firsts AS firsts ON firsts.visit = trials.visit
 QUALIFY count(*) OVER (PARTITION BY firsts.item) >= $least_trials;
 
+-- name: pair_count
+-- One row: the pairs of an item that was had and one that was tried.
+SELECT coalesce(sum(trials.new_items), 0) AS pairs FROM $had AS had
+INNER JOIN $trials AS trials ON trials.visit = had.visit;
+
 -- name: pairs
--- One row per item and next item that enough customers bought in that order.
+-- One row per item and next item that enough customers bought in that order, for one batch of the items.
 SELECT had.item, tried.item AS next_item, count(*) AS customers
 FROM $had AS had
 INNER JOIN $tried AS tried ON tried.visit = had.visit
+WHERE had.item % $batches = $batch
 GROUP BY had.item, tried.item
 HAVING count(*) >= $least_customers;
 
@@ -165,59 +171,112 @@ WHERE exp($log_p) * $tests <= $alpha;
 -- One row: the number of pairs that the tests are corrected for.
 SELECT (SELECT count(DISTINCT had.item) FROM $had AS had) * count(DISTINCT tried.item) AS pairs FROM $tried AS tried;
 
--- name: log_p
--- Bennett's bound on the logarithm of the chance of so many `customers`, given what is `expected` and its `variance`.
+-- name: next_firsts
+-- The rows of `firsts` for the candidates' next items.
+SELECT firsts.* FROM $firsts AS firsts
+SEMI JOIN $candidates AS candidates ON candidates.next_item = firsts.item;
+
+-- name: bought_both
+-- One row per candidate and customer who ever bought both of its items, with the first visit to hold the next one.
 SELECT
-    CASE
-        WHEN customers > expected AND variance > 0
-            THEN customers - expected - (variance + customers - expected) * ln(1 + (customers - expected) / variance)
-        ELSE 0
-    END;
+    candidates.item,
+    candidates.next_item,
+    nexts.buyer,
+    nexts.visit,
+    nexts.visits AS with_next,
+    firsts.visits AS with_item
+FROM $next_firsts AS nexts
+INNER JOIN $candidates AS candidates ON candidates.next_item = nexts.item
+INNER JOIN $firsts AS firsts ON firsts.buyer = nexts.buyer AND firsts.item = candidates.item;
 
--- name: rechecks
--- One row per candidate and further test, among the trials of those who had not yet had the next item: by week, so that
--- a new code is no sequel to the old one; and by store, so that one store's range is none to itself.
-WITH placed AS (
-    SELECT trials.visit, trials.buyer, 'week' AS way, hash(trials.stratum) AS stratum FROM $trials AS trials
-    UNION ALL
-    SELECT trials.visit, trials.buyer, 'store' AS way, hash(trials.store, trials.band) AS stratum FROM $trials AS trials
-    WHERE $has_stores
+-- name: placed
+-- One row per trial and further test: by week, so that a new code is no sequel to the old one; and by store, so that
+-- one store's range is none to itself.
+SELECT trials.visit, trials.buyer, TRUE AS by_week, hash(trials.stratum) AS stratum FROM $trials AS trials
+UNION ALL
+SELECT trials.visit, trials.buyer, FALSE AS by_week, hash(trials.store, trials.band) AS stratum FROM $trials AS trials
+WHERE $has_stores;
+
+-- name: rights
+-- One row per next item and stratum in which it was tried: the trials of those who had not yet had it, and their share.
+WITH strata AS (
+    SELECT placed.by_week, placed.stratum, count(*) AS n FROM $placed AS placed
+    GROUP BY placed.by_week, placed.stratum
 ),
 
-rights AS (
-    SELECT
-        wanted.next_item,
-        placed.way,
-        placed.stratum,
-        CAST(count(*) AS DOUBLE) AS n,
-        count(*) FILTER (firsts.visit = placed.visit) / count(*) AS share
-    FROM (SELECT DISTINCT candidates.next_item FROM $candidates AS candidates) AS wanted
-    CROSS JOIN placed
-    LEFT JOIN $firsts AS firsts ON firsts.buyer = placed.buyer AND firsts.item = wanted.next_item
-    WHERE firsts.visit IS NULL OR firsts.visit >= placed.visit
-    GROUP BY wanted.next_item, placed.way, placed.stratum
+trying AS MATERIALIZED (
+    SELECT nexts.item, placed.by_week, placed.stratum, count(*) AS n, row_number() OVER () AS cell
+    FROM $next_firsts AS nexts
+    INNER JOIN $placed AS placed ON placed.visit = nexts.visit
+    GROUP BY nexts.item, placed.by_week, placed.stratum
 ),
 
-lefts AS (
-    SELECT candidates.item, candidates.next_item, candidates.customers, placed.way, placed.stratum, count(*) AS n
-    FROM $candidates AS candidates
-    INNER JOIN $had AS had ON had.item = candidates.item
-    INNER JOIN placed ON placed.visit = had.visit
-    LEFT JOIN $firsts AS firsts ON firsts.buyer = placed.buyer AND firsts.item = candidates.next_item
-    WHERE firsts.visit IS NULL OR firsts.visit >= placed.visit
-    GROUP BY candidates.item, candidates.next_item, candidates.customers, placed.way, placed.stratum
+had_it AS (
+    SELECT trying.cell, count(*) AS n
+    FROM $next_firsts AS nexts
+    INNER JOIN $placed AS placed ON placed.buyer = nexts.buyer AND placed.visit > nexts.visit
+    INNER JOIN trying
+        ON trying.item = nexts.item AND trying.by_week = placed.by_week AND trying.stratum = placed.stratum
+    GROUP BY trying.cell
 )
 
 SELECT
-    lefts.item,
-    lefts.next_item,
-    lefts.customers,
-    round(sum(lefts.n * rights.share), 9) AS expected,
-    round(sum(lefts.n * (rights.n - lefts.n) / greatest(rights.n - 1, 1) * rights.share * (1 - rights.share)), 9)
-        AS variance
-FROM lefts
-INNER JOIN rights ON rights.next_item = lefts.next_item AND rights.way = lefts.way AND rights.stratum = lefts.stratum
-GROUP BY lefts.item, lefts.next_item, lefts.customers, lefts.way;
+    trying.item AS next_item,
+    trying.by_week,
+    trying.stratum,
+    CAST(strata.n - coalesce(had_it.n, 0) AS DOUBLE) AS n,
+    trying.n / (strata.n - coalesce(had_it.n, 0)) AS share
+FROM trying
+INNER JOIN strata ON strata.by_week = trying.by_week AND strata.stratum = trying.stratum
+LEFT JOIN had_it ON had_it.cell = trying.cell;
+
+-- name: lefts
+-- One row per candidates' item and stratum, with the trials that look back on it.
+SELECT had.item, placed.by_week, placed.stratum, count(*) AS n
+FROM $had AS had
+SEMI JOIN $candidates AS candidates ON candidates.item = had.item
+INNER JOIN $placed AS placed ON placed.visit = had.visit
+GROUP BY had.item, placed.by_week, placed.stratum;
+
+-- name: too_late
+-- One row per candidate and stratum, with those of these trials whose customer had had the next item already.
+SELECT buyers.item, buyers.next_item, placed.by_week, placed.stratum, count(*) AS n
+FROM $had AS had
+INNER JOIN $bought_both AS buyers ON buyers.buyer = had.buyer AND buyers.item = had.item AND buyers.visit < had.visit
+INNER JOIN $placed AS placed ON placed.visit = had.visit
+INNER JOIN $rights AS rights
+    ON rights.next_item = buyers.next_item AND rights.by_week = placed.by_week AND rights.stratum = placed.stratum
+GROUP BY buyers.item, buyers.next_item, placed.by_week, placed.stratum;
+
+-- name: rechecks
+-- One row per candidate and further test, among the trials of those who had not yet had the next item.
+WITH tables AS (
+    SELECT
+        candidates.item,
+        candidates.next_item,
+        candidates.customers,
+        rights.by_week,
+        rights.n,
+        rights.share,
+        lefts.n - coalesce(late.n, 0) AS had
+    FROM $rights AS rights
+    INNER JOIN $candidates AS candidates ON candidates.next_item = rights.next_item
+    INNER JOIN $lefts AS lefts
+        ON lefts.item = candidates.item AND lefts.by_week = rights.by_week AND lefts.stratum = rights.stratum
+    LEFT JOIN $too_late AS late
+        ON
+            late.item = lefts.item AND late.next_item = rights.next_item
+            AND late.by_week = rights.by_week AND late.stratum = rights.stratum
+)
+
+SELECT
+    t.item,
+    t.next_item,
+    t.customers,
+    round(sum(t.had * t.share), 9) AS expected,
+    round(sum(t.had * (t.n - t.had) / greatest(t.n - 1, 1) * t.share * (1 - t.share)), 9) AS variance
+FROM tables AS t
+GROUP BY t.item, t.next_item, t.customers, t.by_week;
 
 -- name: sequels
 -- One row per candidate that passes every test, with the most that any expects and the weakest bound.
@@ -238,23 +297,37 @@ FROM sums
 GROUP BY sums.item, sums.next_item, sums.customers
 HAVING p_adjusted <= $alpha;
 
+-- name: met
+-- One row per candidate and customer who bought both on one visit, with the number of such visits.
+WITH nexts AS (
+    SELECT held.visit, buyers.item, buyers.next_item, buyers.buyer
+    FROM $held AS held
+    INNER JOIN $bought_both AS buyers ON buyers.buyer = held.buyer AND buyers.next_item = held.item
+)
+
+SELECT nexts.item, nexts.next_item, nexts.buyer, count(*) AS visits
+FROM nexts
+SEMI JOIN $held AS held ON held.visit = nexts.visit AND held.item = nexts.item
+GROUP BY nexts.item, nexts.next_item, nexts.buyer;
+
 -- name: orders
 -- One row per sequel, and whether it has more customers than if each had made their own visits in any order.
-WITH others AS (
+WITH buyers AS (
+    SELECT visits.buyer, count(*) AS visits FROM $visits AS visits
+    GROUP BY visits.buyer
+),
+
+others AS (
     SELECT
-        sequels.item,
-        sequels.next_item,
+        own.item,
+        own.next_item,
         trial.visit - trial.since AS looked,
-        count(*) AS visits,
-        count(*) - count(with_item.item) AS lacking
-    FROM $sequels AS sequels
-    INNER JOIN $firsts AS firsts ON firsts.item = sequels.next_item
-    INNER JOIN $visits AS trial ON trial.visit = firsts.visit AND trial.since IS NOT NULL
-    INNER JOIN $visits AS other ON other.buyer = firsts.buyer
-    LEFT JOIN $held AS with_next ON with_next.visit = other.visit AND with_next.item = sequels.next_item
-    LEFT JOIN $held AS with_item ON with_item.visit = other.visit AND with_item.item = sequels.item
-    WHERE with_next.item IS NULL
-    GROUP BY sequels.item, sequels.next_item, trial.visit, trial.since
+        buyers.visits - own.with_next AS visits,
+        buyers.visits - own.with_next - own.with_item + coalesce(met.visits, 0) AS lacking
+    FROM $bought_both AS own
+    INNER JOIN $visits AS trial ON trial.visit = own.visit AND trial.since IS NOT NULL
+    INNER JOIN buyers ON buyers.buyer = own.buyer
+    LEFT JOIN $met AS met ON met.item = own.item AND met.next_item = own.next_item AND met.buyer = own.buyer
 ),
 
 -- The chance that `looked` visits, drawn from the customer's visits without the next item, all lack the item.
@@ -275,43 +348,62 @@ sums AS (
         sequels.customers,
         sum(1 - misses.chance) AS expected,
         sum(misses.chance * (1 - misses.chance)) AS variance
-    FROM $sequels AS sequels
-    INNER JOIN misses ON misses.item = sequels.item AND misses.next_item = sequels.next_item
+    FROM misses
+    INNER JOIN $sequels AS sequels ON sequels.item = misses.item AND sequels.next_item = misses.next_item
     GROUP BY sequels.item, sequels.next_item, sequels.customers
 )
 
 SELECT sums.item, sums.next_item, exp($log_p) * greatest(count(*) OVER (), $least_tests) <= $alpha AS order_matters
 FROM sums;
 
+-- name: followers
+-- One row per candidate and customer who bought its items in that order, with the two visits.
+SELECT own.item, own.next_item, own.visit, earlier.last_visit
+FROM $earlier AS earlier
+INNER JOIN $bought_both AS own ON own.visit = earlier.visit AND own.item = earlier.item;
+
 -- name: gaps
--- One row per sequel, with the days between its two purchases. Ids that differ in case are one of its `people`.
+-- One row per candidate, with the days between its two purchases. Ids that differ in case are one of its `people`.
+WITH people AS (
+    SELECT visits.visit, visits.day, hash(lower(CAST(visits.customer AS VARCHAR))) AS person FROM $visits AS visits
+)
+
 SELECT
-    sequels.item,
-    sequels.next_item,
-    CAST(median(trial.day - purchase.day) AS DOUBLE) AS median_days,
-    count(DISTINCT lower(CAST(trial.customer AS VARCHAR))) AS people
-FROM $sequels AS sequels
-INNER JOIN $tried AS tried ON tried.item = sequels.next_item
-INNER JOIN $earlier AS earlier ON earlier.visit = tried.visit AND earlier.item = sequels.item
-INNER JOIN $visits AS trial ON trial.visit = tried.visit
-INNER JOIN $visits AS purchase ON purchase.visit = earlier.last_visit
-GROUP BY sequels.item, sequels.next_item;
+    followers.item,
+    followers.next_item,
+    CAST(list_median(list(trial.day - purchase.day)) AS DOUBLE) AS median_days,
+    list_unique(list(trial.person)) AS people
+FROM $followers AS followers
+INNER JOIN people AS trial ON trial.visit = followers.visit
+INNER JOIN people AS purchase ON purchase.visit = followers.last_visit
+GROUP BY followers.item, followers.next_item;
+
+-- name: came_back
+-- One row per sequel's item and customer who came back after it, with the first such visit.
+SELECT earlier.item, earlier.buyer, min(earlier.visit) AS visit
+FROM $earlier AS earlier
+SEMI JOIN $sequels AS sequels ON sequels.item = earlier.item
+GROUP BY earlier.item, earlier.buyer;
 
 -- name: audiences
 -- One row per sequel, with the customers who came back after the item while the next item was still new to them.
-WITH came_back AS (
-    SELECT earlier.item, earlier.buyer, min(earlier.visit) AS visit
-    FROM $earlier AS earlier
-    SEMI JOIN $sequels AS sequels ON sequels.item = earlier.item
-    GROUP BY earlier.item, earlier.buyer
+WITH every AS (
+    SELECT came_back.item, count(*) AS customers FROM $came_back AS came_back
+    GROUP BY came_back.item
+),
+
+late AS (
+    SELECT own.item, own.next_item, count(*) AS customers
+    FROM $bought_both AS own
+    INNER JOIN $came_back AS came_back
+        ON came_back.item = own.item AND came_back.buyer = own.buyer AND came_back.visit > own.visit
+    GROUP BY own.item, own.next_item
 )
 
-SELECT sequels.item, sequels.next_item, count(*) AS customers
+SELECT sequels.item, sequels.next_item, every.customers - coalesce(late.customers, 0) AS customers
 FROM $sequels AS sequels
-INNER JOIN came_back ON came_back.item = sequels.item
-LEFT JOIN $firsts AS firsts ON firsts.buyer = came_back.buyer AND firsts.item = sequels.next_item
-WHERE firsts.visit IS NULL OR firsts.visit >= came_back.visit
-GROUP BY sequels.item, sequels.next_item;
+INNER JOIN every ON every.item = sequels.item
+LEFT JOIN late ON late.item = sequels.item AND late.next_item = sequels.next_item;
 
 -- name: findings
 -- One row per sequel, with its items' names.

@@ -125,8 +125,7 @@ GROUP BY pairs.x, pairs.y, offered.way;
 SELECT pairs.x, pairs.y, xs.stamp, xs.company
 FROM $lines AS xs
 INNER JOIN $pairs AS pairs ON pairs.x = xs.item
-LEFT JOIN $lines AS ys ON ys.item = pairs.y AND ys.basket = xs.basket
-WHERE coalesce(ys.item, 0) > 0;
+INNER JOIN $lines AS ys ON ys.item = pairs.y AND ys.basket = xs.basket;
 
 -- name: in_own_baskets
 -- One row per pair and way: the part of the sum that comes from a Y in the very basket of the X.

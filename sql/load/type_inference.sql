@@ -77,7 +77,7 @@ FROM $source AS source
 LEFT JOIN $meanings AS meanings ON meanings.raw = $spelling;
 
 -- name: with_meaning for duckdb
--- The grouping shows that no line is doubled, so a statement that does not use the meaning leaves out the join.
+-- The grouping shows that no line is doubled, so a statement can leave out a join whose meaning it does not use.
 WITH once AS (
     SELECT raw, first(value) AS value FROM $meanings AS meanings
     GROUP BY raw

@@ -218,21 +218,15 @@ GROUP BY t.rule_id, t.rest;
 SELECT 0 AS rule_id, 0 AS rest, 0e0 AS seen, 0e0 AS expected, 0e0 AS variance
 WHERE FALSE;
 
--- name: weakest
--- One row per rule, with the figures of its weakest test. Bennett's inequality bounds the p-value. Unlike the normal
--- approximation, it holds at the tiny levels that a search needs.
-WITH sums AS (
-    SELECT sums.*, sums.seen - sums.expected AS extra FROM $sums AS sums
-),
+-- name: log_p
+-- Bennett's bound on the log of the chance of so many `extra` beyond what is expected, given a `variance`. Unlike the
+-- normal approximation, it holds at the tiny levels that a search needs.
+SELECT CASE WHEN $extra > 0 AND variance > 0 THEN $extra - (variance + $extra) * ln(1 + $extra / variance) ELSE 0 END;
 
-bounds AS (
-    SELECT
-        s.*,
-        CASE
-            WHEN s.extra > 0 AND s.variance > 0 THEN s.extra - (s.variance + s.extra) * ln(1 + s.extra / s.variance)
-            ELSE 0
-        END AS log_p
-    FROM sums AS s
+-- name: weakest
+-- One row per rule, with the figures of its weakest test.
+WITH bounds AS (
+    SELECT sums.*, $log_p AS log_p FROM $sums AS sums
 )
 
 SELECT b.rule_id, b.expected, b.variance, b.log_p

@@ -6,44 +6,45 @@
 -- Which of a first item's `width` buckets a second item falls into. The `own` commonest have one each.
 SELECT CASE WHEN $rank < $own THEN $rank ELSE $own + $rank % greatest($width - $own, 1) END;
 
+-- name: later_items
+-- A basket's items from `low` on.
+SELECT list_filter(baskets.items, lambda item: item >= $low);  -- noqa: PRS
+
 -- name: pair_buckets
 -- One row per bucket that enough pairs fall into. A pair whose bucket is missing here is not frequent (Park, Chen
 -- and Yu, 1995). Each item carries its slot, which is thus not worked out for every pair. The remainders tell DuckDB
 -- how small the keys are, and it counts them in an array, which is much faster than a hash table. One pass takes the
 -- first items from `low` to `high`.
 WITH coded AS (
-    SELECT
-        list_transform(
-            list_filter(baskets.items, lambda item: item >= $low),
-            lambda item: CAST(($top - item) * $width + $slot AS UINTEGER)
-        ) AS codes
+    SELECT list_transform($later_items, lambda item: CAST(($top - item) * $width + $slot AS UINTEGER)) AS codes
     FROM $baskets AS baskets
 ),
 
 firsts AS (
-    SELECT coded.codes, unnest(coded.codes) AS first_code, $top - CAST(first_code AS INTEGER) // $width AS parent
-    FROM coded
+    SELECT coded.codes, unnest(coded.codes) AS first_code FROM coded
 ),
 
 pairs AS (
     SELECT
         firsts.first_code,
-        CAST(firsts.parent - $low AS UINTEGER) % CAST($high - $low + 1 AS UINTEGER) AS parent,
+        (firsts.first_code // CAST($width AS UINTEGER) - CAST($top - $high AS UINTEGER))
+        % CAST($high - $low + 1 AS UINTEGER) AS below_high,
         unnest(firsts.codes) AS second_code
     FROM firsts
-    WHERE firsts.parent <= $high AND firsts.parent IN (SELECT items.item FROM $items AS items)
+    WHERE firsts.first_code >= CAST(($top - $high) * $width AS UINTEGER)
 ),
 
-places AS (
-    SELECT pairs.parent, pairs.second_code % CAST($width AS UINTEGER) AS slot
+counts AS (
+    SELECT pairs.below_high, pairs.second_code % CAST($width AS UINTEGER) AS slot, count(*) AS support_count
     FROM pairs
     WHERE pairs.second_code < pairs.first_code
+    GROUP BY pairs.below_high, slot
+    HAVING count(*) >= $min_count
 )
 
-SELECT $low + CAST(places.parent AS INTEGER) AS parent, CAST(places.slot AS INTEGER) AS slot, count(*) AS support_count
-FROM places
-GROUP BY places.parent, places.slot
-HAVING count(*) >= $min_count;
+SELECT $high - CAST(counts.below_high AS INTEGER) AS parent, CAST(counts.slot AS INTEGER) AS slot, counts.support_count
+FROM counts
+WHERE parent IN (SELECT items.item FROM $items AS items);
 
 -- name: own_pairs
 -- One row per frequent pair that has a bucket to itself.

@@ -1,22 +1,24 @@
 """What customers try for the first time after buying an item: see sql/analyses/next_visit.sql."""
 
-import shlex
 from collections.abc import Iterator
 from dataclasses import KW_ONLY, dataclass
 
 from basketsql.columns import Column
+from basketsql.engines import tuning
 from basketsql.engines.site import Site
 from basketsql.engines.sqlfile import SqlFile
 from basketsql.errors import BudgetError, UsageError
 from basketsql.options import kinds
 from basketsql.options.kinds import Count, Names
+from basketsql.queries import season
 from basketsql.queries.context import Context
 from basketsql.queries.customers import Customers
 from basketsql.queries.listing import ListingOptions, listed
 from basketsql.queries.question import PassedOn, Question
 from basketsql.queries.screen import Block, page
-from basketsql.sqltext import Name, Query, commas, expression
-from basketsql.store.dataset import BASKET_ITEMS, DATE
+from basketsql.queries.stratified import log_p
+from basketsql.sqltext import Query, union_all
+from basketsql.store.dataset import BASKET_ITEMS
 from basketsql.store.schema import LEAST_CUSTOMERS
 from basketsql.thresholds import ALPHA
 from basketsql.words import counted
@@ -37,6 +39,9 @@ LEAST_TRIALS, LEAST_FOLLOWERS = 20, 8
 
 MOST_PAIRS, MOST_PAIRS_TO_PUBLISH = 500_000_000, 50_000_000
 """Of an earlier item and a new one, over all visits."""
+
+LARGEST_BATCH, BYTES_PER_PAIR = 20_000_000, 100
+"""Those pairs are counted in batches."""
 
 LEAST_TESTS = 1_000
 """`order_matters` is corrected for at least so many findings, since luck in their order helps pairs to be found."""
@@ -75,7 +80,7 @@ def rows(context: Context, options: NextOptions) -> Query:
     sql = _trials(context, item, options.days)
     if item is None:
         _check_work(sql, MOST_PAIRS, options.days)
-    _find(sql)
+    _find(context, sql)
     if name in context.run.fees:
         context.note(f"{name!r} is a fee, and fees are left out.")
     elif name in context.run.without_items:
@@ -84,19 +89,18 @@ def rows(context: Context, options: NextOptions) -> Query:
         if name:
             context.note(_too_few_buyers(sql, name))
         if (sql.table("findings").rows or 0) < (1 if name else FEW):
-            context.note(_coarser_level(context))
+            context.note(context.coarser_level)
     order = {"order_matters": "DESC", "extra": "DESC", "item": "ASC", "next_item": "ASC"}
     return listed(context, sql.query("listed"), options, order, hidden=["extra"])
 
 
 def _trials(context: Context, item: int | None, days: int | None) -> SqlFile:
     run = context.run
-    stores = [Name(name, "basket_items") for name in run.season_stored if name != DATE]
     sql = context.file(
         _FILE,
-        log_p=expression(f"{_FILE}:log_p"),
-        store=commas(stores or [""]),
-        has_stores=bool(stores),
+        log_p=log_p("customers"),
+        store=season.store_of(run.season_stored),
+        has_stores="store" in run.seasons,
         people=Customers(Site(context), BASKET_ITEMS, run.baskets).people,
         barred=[*run.without_items, *run.fees],
         item=item,
@@ -121,9 +125,16 @@ def _check_work(sql: SqlFile, most: int, days: int | None) -> None:
         )
 
 
-def _find(sql: SqlFile) -> None:
-    sql.make("earlier", "had", "tried", "pairs", "candidates", "rechecks", "sequels")
-    sql.make("orders", "gaps", "audiences", "findings")
+def _find(context: Context, sql: SqlFile) -> None:
+    sql.make("earlier", "had", "tried")
+    room = min(LARGEST_BATCH, context.engine.memory // BYTES_PER_PAIR)
+    batches = 1 + int(sql.row("pair_count")[0]) // room
+    pairs = [sql.make("pairs", batches=batches, batch=batch) for batch in range(batches)]
+    sql.make("candidates", pairs=union_all(pairs))
+    with context.tuned(tuning.AS_WRITTEN):
+        sql.make("next_firsts", "bought_both", "placed", "rights", "lefts", "too_late", "rechecks", "sequels")
+        sql.make("met", "orders", "followers", "gaps", "came_back", "audiences")
+    sql.make("findings")
 
 
 def _too_few_buyers(sql: SqlFile, name: str) -> str | None:
@@ -134,11 +145,6 @@ def _too_few_buyers(sql: SqlFile, name: str) -> str | None:
         f"{name!r} has too few buyers to tell: {counted(customers, 'customer')} came back after it and tried "
         f"something new, on {counted(trials, 'visit')}. It takes {LEAST_FOLLOWERS} customers and {LEAST_TRIALS} visits."
     )
-
-
-def _coarser_level(context: Context) -> str:
-    command = f"basketsql mine {shlex.quote(str(context.store.file))} --item COL -o OTHER"
-    return f"A coarser level may show more. With an item column kept by --keep, such as a category: `{command}`"
 
 
 def screen(context: Context, options: NextOptions) -> Iterator[Block]:
@@ -160,7 +166,7 @@ def published(context: Context, passed_on: PassedOn, limit: int | None) -> dict[
     except BudgetError:
         context.warn("The table `next` was not published, as it would take too long. `basketsql next` may list it.")
         return {}
-    _find(sql)
+    _find(context, sql)
     return {"next": sql.query("published", named=passed_on.items, least_people=LEAST_CUSTOMERS)}
 
 

@@ -1,6 +1,5 @@
 """The items that the same customers buy in place of each other: see sql/analyses/substitutes.sql."""
 
-import shlex
 from dataclasses import dataclass
 
 from basketsql.columns import Column
@@ -9,12 +8,13 @@ from basketsql.engines.sqlfile import SqlFile
 from basketsql.errors import BudgetError, UsageError
 from basketsql.options import kinds
 from basketsql.options.kinds import Names
+from basketsql.queries import season
 from basketsql.queries.context import Context
 from basketsql.queries.customers import Customers
 from basketsql.queries.listing import ListingOptions, listed
 from basketsql.queries.question import PassedOn, Question
-from basketsql.sqltext import Name, Query, commas, expression
-from basketsql.store.dataset import BASKET_ITEMS, DATE
+from basketsql.sqltext import Query
+from basketsql.store.dataset import BASKET_ITEMS
 from basketsql.store.schema import LEAST_CUSTOMERS
 from basketsql.words import counted
 
@@ -72,15 +72,14 @@ def rows(context: Context, options: SubstituteOptions) -> Query:
 def _search(context: Context, asked: int | None, max_work: int) -> SqlFile:
     """Makes the table `found`."""
     run = context.run
-    stores = [Name(name, "baskets") for name in run.season_stored if name != DATE]
     sql = context.file(
         "analyses/substitutes",
         asked=asked,
         fees=run.fees,
         people=Customers(Site(context), BASKET_ITEMS, run.baskets).people,
         least_expected=LEAST_EXPECTED,
-        day=expression("evidence/2_season:day", date=Name(DATE, "baskets") if run.date_column else None),
-        store=expression("evidence/2_season:store", columns=commas(stores or [""])),
+        day=season.day_of(bool(run.date_column)),
+        store=season.store_of(run.season_stored),
     )
     trips = sql.make("trips")
     sql.let(floor=max(LEAST_BASKETS, trips.rows // ONE_IN) if asked is None else LEAST_BASKETS)
@@ -97,7 +96,7 @@ def _afford(context: Context, work: int, most: int) -> None:
     if work > most:
         raise BudgetError(
             f"Finding substitutes would go through {work:,} pairs of purchases, and the limit is {most:,}. "
-            f"Ask `substitutes` about one item. {_coarser(context)}"
+            f"Ask `substitutes` about one item. {context.coarser_level}"
         )
 
 
@@ -118,12 +117,7 @@ def _note_reach(context: Context, sql: SqlFile, item: str | None) -> None:
     if found and not context.run.date_column:
         context.note("With no dates, an item that took over from another looks like its substitute. Mine with --date.")
     if found < (1 if item else FEW):
-        context.note(_coarser(context))
-
-
-def _coarser(context: Context) -> str:
-    command = f"basketsql mine {shlex.quote(str(context.store.file))} --item COL -o OTHER"
-    return f"A coarser level, such as a kept product type, has more buyers for each item: `{command}`"
+        context.note(context.coarser_level)
 
 
 def published(context: Context, passed_on: PassedOn, limit: int | None) -> dict[str, Query]:

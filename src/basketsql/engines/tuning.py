@@ -13,6 +13,7 @@ EITHER_SIDE = ("SET disabled_optimizers = 'join_order'", "RESET disabled_optimiz
 # few such parts leaves cores idle. This hands out 2,048 rows at a time, which costs a little on large tables.
 SMALL_PARTS = ("PRAGMA verify_parallelism", "PRAGMA disable_verify_parallelism")
 FEW_BASKETS = 1_000_000
+MANY_ITEMSETS = 20_000
 
 # DuckDB counts in an array where it knows that the keys have no more bits than this.
 ARRAY_BITS = 22

@@ -1,6 +1,6 @@
 """The baskets that a search runs on, and what is known of them before it starts."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from basketsql.engines.site import Site
 from basketsql.sqltext import Table, all_of, phrase, query, select
@@ -15,9 +15,8 @@ class Baskets:
     item_counts: Table
     """Local: item, support_count, company."""
 
-    @property
-    def count(self) -> int:
-        return self.table.rows
+    count: int
+    """The table may leave out those that hold no frequent pair."""
 
 
 @dataclass(frozen=True)
@@ -40,13 +39,21 @@ class Shape:
 
 
 def with_counts(site: Site, table: Table) -> Baskets:
-    return Baskets(table, site.bring(query("apriori/02_item_counts", baskets=table)))
+    return Baskets(table, site.bring(query("apriori/02_item_counts", baskets=table)), table.rows)
 
 
 def holding(site: Site, baskets: Baskets, items: list[int]) -> Baskets:
     """The baskets that hold all of these items."""
     wanted = all_of(phrase("list_contains(source.items, $item)", item=item) for item in items)
     return with_counts(site, site.steps.make(select(baskets.table, ["items", "line_items"], wanted), "holding"))
+
+
+def trimmed(site: Site, baskets: Baskets, frequent: Table) -> Baskets:
+    """The same baskets, where that pays, without the items that are rarer than any `frequent` one."""
+    if not (site.steps.can.counts_in_arrays and frequent.rows):
+        return baskets
+    (rarest,) = site.local.row(select(frequent, [phrase("min(item)")]))
+    return replace(baskets, table=site.steps.make(query("speedups/trimmed", baskets=baskets.table, rarest=rarest)))
 
 
 def shape_of(site: Site, baskets: Baskets) -> Shape:

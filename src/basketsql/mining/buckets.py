@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from basketsql.engines import tuning
 from basketsql.mining.job import Job
-from basketsql.sqltext import Expression, Query, Table, expression, phrase, query, row_count, select
+from basketsql.sqltext import Expression, Name, Query, Table, expression, phrase, query, row_count, select
 
 FEW_PAIRS = 1_000_000
 """In the baskets. Under this, a second pass costs more than it saves."""
@@ -53,7 +53,8 @@ def frequent_buckets(job: Job, items: Table) -> Iterator[Buckets]:
     for first in range(low, top + 1, step):
         with local.tuned(tuning.LARGE_ARRAYS):
             firsts = {"low": first, "high": min(first + step - 1, top)}
-            buckets = local.make(query("speedups/buckets:pair_buckets", **given, **places, **firsts))
+            later = expression("speedups/buckets:later_items", low=first) if first > low else Name("items", "baskets")
+            buckets = local.make(query("speedups/buckets:pair_buckets", **given, **places, **firsts, later_items=later))
         shared = local.make(query("speedups/buckets:shared", buckets=buckets, own=own, **places))
         yield Buckets(
             query("speedups/buckets:own_pairs", buckets=buckets, items=items, top=top, own=own),

@@ -64,7 +64,9 @@ def mine_baskets(site: Site, dataset: Dataset, options: MiningOptions, on_level:
         if filters.required and lattice.depth:
             _recount(site, lattice, baskets)
         notes = observations(site, baskets, shape, lattice.levels[0].frequent)
-        itemsets = store_lattice(local, [level.frequent for level in lattice.levels], list(filters.required.values()))
+        with local.tuned(tuning.SMALL_PARTS, lattice.itemsets > tuning.MANY_ITEMSETS):
+            frequent = [level.frequent for level in lattice.levels]
+            itemsets = store_lattice(local, frequent, list(filters.required.values()))
     if max_size != options.max_size:
         notes.append(
             f"So many items go together that no support keeps the result small, so itemsets stop at {max_size} "

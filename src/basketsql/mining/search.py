@@ -1,7 +1,10 @@
 """Runs an algorithm level by level, within the budget."""
 
 import time
+from collections.abc import Iterator
+from dataclasses import replace
 
+from basketsql.mining.baskets import trimmed
 from basketsql.mining.job import Job
 from basketsql.mining.lattice import Lattice, Level
 from basketsql.mining.planning.budget import outlook_of
@@ -15,7 +18,7 @@ def new_lattice(job: Job) -> Lattice:
 
 def search(job: Job, lattice: Lattice) -> None:
     """Fill the lattice with every frequent itemset, or raise Outgrown."""
-    log, later_levels = job.site.local.log, ALGORITHMS[job.algorithm](job, lattice)
+    log, later_levels = job.site.local.log, _later_levels(job, lattice)
     log.level, began = 1, time.perf_counter()
     level: Level | None = frequent_items(job)
     while level:
@@ -33,6 +36,10 @@ def search(job: Job, lattice: Lattice) -> None:
     log.level = None
     if lattice.cover:
         lattice.cover.close()
+
+
+def _later_levels(job: Job, lattice: Lattice) -> Iterator[Level]:
+    yield from ALGORITHMS[job.algorithm](replace(job, baskets=trimmed(job.site, job.baskets, lattice.items)), lattice)
 
 
 def frequent_items(job: Job) -> Level:

@@ -1,5 +1,6 @@
 """One question's scratch tables, its log of SQL, and its notes."""
 
+import shlex
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
@@ -100,6 +101,12 @@ class Context(Local):
                 f"{item!r} is in {counted(baskets, 'basket')}, and mining needed {run.min_count:,}. To see what "
                 f"goes with it, mine again with {typed('--with', item)} and a lower --min-count."
             )
+
+    @property
+    def coarser_level(self) -> str:
+        """Advice for when the items are too rare to show anything."""
+        command = f"basketsql mine {shlex.quote(str(self.store.file))} --item COL -o OTHER"
+        return f"A coarser level, such as a category kept by --keep, has more buyers for each item: `{command}`"
 
     @contextmanager
     def until_answered(self) -> Iterator[None]:

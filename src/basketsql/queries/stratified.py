@@ -9,7 +9,19 @@ from basketsql.engines import tuning
 from basketsql.engines.site import Site
 from basketsql.engines.sqlfile import SqlFile
 from basketsql.errors import BudgetError
-from basketsql.sqltext import Name, Query, Raw, Relation, Table, expression, query, select, union_all
+from basketsql.sqltext import (
+    Expression,
+    Name,
+    Query,
+    Raw,
+    Relation,
+    Table,
+    expression,
+    phrase,
+    query,
+    select,
+    union_all,
+)
 from basketsql.store.schema import Run
 
 MAX_WORK = 2_000_000_000
@@ -112,7 +124,12 @@ def strata_of(run: Run, site: Site, baskets: Relation) -> Strata:
 
 def weakest(*sums: Relation) -> Query:
     """For each rule of the tests' sums: rule_id, expected, variance and log_p."""
-    return query(f"{_FILE}:weakest", sums=union_all(sums))
+    return query(f"{_FILE}:weakest", sums=union_all(sums), log_p=log_p("seen"))
+
+
+def log_p(seen: str) -> Expression:
+    """A bound on the log of the p-value, on a row that has this column, `expected` and `variance`."""
+    return expression(f"{_FILE}:log_p", extra=phrase("$seen - expected", seen=Name(seen)))
 
 
 def affordable(site: Site, wanted: Query, words: int, more: int = 0) -> Itemsets:

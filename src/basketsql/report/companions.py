@@ -35,7 +35,7 @@ def companions(context: Context, shortlist: Relation, shown: PassedOn, items: in
 
     with suppress(BudgetError):
         if context.run.holds_baskets:
-            suggester.count(query("output/report:answered", items=query("output/report:items", named=shown.items), most=items))
+            suggester.count(context.file("output/report", named=shown.items).query("answered", most=items))
             return _fetched(context, leading(suggester.rules(), suggester.sql.table("weights"), suggester.doubt), False)
     counts = select(
         Table("item_supports"), [aliased(Name("item_id"), "item"), aliased(Name("support_count"), "weight")]

@@ -8,7 +8,7 @@ from basketsql.errors import InputError
 from basketsql.sources.fields import Field, Rows, value
 from basketsql.sources.layout import vocabulary as words
 from basketsql.sources.notes import private, told
-from basketsql.sqltext import Name, Query, Table, all_of, any_of, commas, phrase, query, row_count
+from basketsql.sqltext import Name, Query, Table, all_of, any_of, commas, expression, phrase, query
 from basketsql.words import typed
 
 _DAMAGED = r"\d([.,]\d{1,5})?E\+[1-9]\d|#(N/A|REF!|DIV/0!|VALUE!|NAME\?|NUM!|NULL!|SPILL!|CALC!)"
@@ -24,20 +24,28 @@ def places(fields: Sequence[Field], keys: Sequence[Field]) -> list[Field]:
 
 
 def check_spread(
-    steps: Steps, rows: Rows, keys: Sequence[Field], place: Field, export: object, is_return: object, how: str | None
+    steps: Steps,
+    rows: Rows,
+    lines: int,
+    keys: Sequence[Field],
+    place: Field,
+    export: object,
+    is_return: object,
+    how: str | None,
 ) -> str | None:
     """Refuse a recognised key that recurs in several places within an `export`, and say `how` to give another.
 
     Of a key that the user chose, for which `how` is None, only return a note.
     """
     is_day = words.means(words.DAY, place.name)
+    raw_keys = commas([key.sql for key in keys])
+    in_sample = expression("load/key_spread:in_sample", keys=raw_keys, one_in=1 + lines // 1_000_000)
     total, spread, example = steps.row(
         query(
             "load/key_spread",
             source=rows.relation,
-            one_in=1 + steps.row(row_count(rows.relation))[0] // 1_000_000,
+            in_sample=in_sample,
             keys=commas([*(key.key() for key in keys), *([] if export is None else [export])]),
-            raw_keys=commas([key.sql for key in keys]),
             first_key=keys[0].key(),
             keyless=any_of([key.blank() for key in keys]),
             is_return=is_return,

@@ -24,7 +24,7 @@ from basketsql.sources.parts import EXPORT, SOURCE_FILE, Part, constant_fields
 from basketsql.sources.staging import Staging
 from basketsql.sources.type_inference import QUOTING_HINT, TypeInference, Unreadable
 from basketsql.sources.wide import ITEM, Wide
-from basketsql.sqltext import Name, Relation, Table, any_of, phrase
+from basketsql.sqltext import Name, Relation, Table, any_of, phrase, row_count
 from basketsql.store.dataset import CUSTOMER, DATE
 
 ROW_NUMBER = Field("", "BIGINT", Name("line"))
@@ -94,9 +94,10 @@ class Selection:
             wanted = _unique([field for field in named if field in self.columns_of[lookup.prefix]])
             rows = lookup.join(Staging(self.site.steps, Notes()), rows, on, wanted, options.item_case, self.notes)
         item = find(rows.fields, options.item or "", "--item") if self.item_is_looked_up else item
+        lines = self.site.steps.row(row_count(rows.relation))[0] if checked else 0
         rows, shape = self._shape(rows, keys or [ROW_NUMBER], item)
         for place in checked:
-            self._check_key(rows, shape, find(rows.fields, place.name, "--basket"))
+            self._check_key(rows, lines, shape, find(rows.fields, place.name, "--basket"))
         return rows.relation, shape
 
     @property
@@ -165,7 +166,7 @@ class Selection:
             return None
         return flags[0] if flags[0].is_text or flags[0].is_integer or flags[0].type == "BOOLEAN" else None
 
-    def _check_key(self, rows: Rows, shape: Shape, place: Field) -> None:
+    def _check_key(self, rows: Rows, lines: int, shape: Shape, place: Field) -> None:
         """Where the place is stored, a key that recurs in another export is judged with the overlaps."""
         is_stored = any(fact.field.name == place.name for fact in shape.facts)
         is_return = (
@@ -174,7 +175,7 @@ class Selection:
         how = "mine all the exports again, without the result, and add" if self.earlier else "add"
         export = shape.export if is_stored else None
         note = check_spread(
-            self.site.steps, rows, shape.keys, place, export, is_return, None if self.is_key_named else how
+            self.site.steps, rows, lines, shape.keys, place, export, is_return, None if self.is_key_named else how
         )
         if note:
             self.notes.append(note)

@@ -85,9 +85,9 @@ class Offers:
         own.let(most=self.most, hits=self.sql.table("tried"), rules=self.sql.table("numbered"))
         own.let(**{name: self.sql.table(name) for name in ("held", "sizes", "offers")})
         own.let(every_rule=union_all([*self.others, *([self._passing(pairs.rules())] if pairs.are_counted else [])]))
-        is_filtered = bool(self.options.where or self.options.across or self.options.unlike)
+        own.let(is_filtered=bool(self.options.where or self.options.across or self.options.unlike))
         with self.context.tuned(tuning.AS_WRITTEN):
-            own.make("offered", "halves", "strong_habits", "bars", "strong_rules", "contenders", is_filtered=is_filtered)
+            own.make("offered", "halves", "strong_habits", "bars", "strong_rules", "contenders")
             linked = own.make("linked")
         links = union_all([own.query("links"), own.query("offer_links")])
         offers = own.make("personal_offers", all_links=links, ranked=self._by_caution([own.query("used"), linked]))
