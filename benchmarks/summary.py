@@ -20,13 +20,13 @@ def tables(figures: dict[str, Figures]) -> str:
             name,
             *(f"{row['facts'][fact]:,}" for fact in ("lines", "itemsets")),
             f"{row['default']['seconds']:.2f} s" if "default" in row else "",
-            *(_cell(row[tool]) for tool in TOOLS),
+            *(cell(row[tool]) for tool in TOOLS),
             f"{_against(row, 'rusket'):.2f}",
         ]
         for name, row in peers.items()
     )
     by_size = (
-        [name, *map(_cell, row.values()), f"{row['tenfold']['seconds'] / row['once']['seconds'] / 10:.2f}"]
+        [name, *map(cell, row.values()), f"{row['tenfold']['seconds'] / row['once']['seconds'] / 10:.2f}"]
         for name, row in tenfold.items()
     )
     return "\n\n".join(
@@ -59,7 +59,7 @@ def _table(header: list[str], rows: Iterable[list[str]]) -> str:
     return "\n".join("| " + " | ".join(row) + " |" for row in [header, ["---", *["---:"] * (len(header) - 1)], *rows])
 
 
-def _cell(done: dict) -> str:
+def cell(done: dict) -> str:
     if done["failure"]:
         return {"time": "out of time", "memory": "out of memory"}[done["failure"]]
     digits = 2 if done["seconds"] < 10 else 1
@@ -80,7 +80,7 @@ def _ratios(peers: Figures) -> Iterator[list[str]]:
             yield [title, f"{geometric_mean(ratios):.2f}"]
     for name, row in peers.items():
         if "limited" in row:
-            yield [f"{name} under a memory limit", _cell(row["limited"])]
+            yield [f"{name} under a memory limit", cell(row["limited"])]
     if {"Journey × 8", "Journey × 80"} <= peers.keys():
         small, large_job = (peers[f"Journey × {copies}"]["basketsql"]["seconds"] for copies in (8, 80))
         yield ["Ten times the lines: Journey × 80 ÷ Journey × 8", f"{large_job / small:.1f}"]

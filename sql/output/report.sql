@@ -82,7 +82,12 @@ ORDER BY item_supports.support_count DESC, item_names.item ASC;
 
 -- name: answered
 -- One row per item whose companions a page may hold.
-SELECT commonest.item_id AS item FROM (SELECT items.item_id FROM $items AS items LIMIT $most) AS commonest  -- noqa: AM09
+WITH commonest AS (
+    SELECT items.item_id FROM $items AS items
+    LIMIT $most  -- noqa: AM09
+)
+
+SELECT commonest.item_id AS item FROM commonest
 UNION
 SELECT lattice.item FROM lattice
 WHERE lattice.size = 1;

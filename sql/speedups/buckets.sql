@@ -1,6 +1,6 @@
 -- A first pass at level 2, which counts the pairs of the commonest items and rules out most others.
 -- An item's rank is `top` less its id, so the commonest has rank 0.
--- noqa: disable=AL03,RF01,RF03
+-- noqa: disable=AL03,AL05,RF01,RF03
 
 -- name: slot
 -- Which of a first item's `width` buckets a second item falls into. The `own` commonest have one each.

@@ -1,6 +1,6 @@
 -- One row per basket that could hold a frequent pair, without its rare items. Ids rise with how common an item is,
 -- so those are the ones below `rarest`. Every later pass then has fewer items to pair.
--- noqa: disable=PRS
+-- noqa: disable=RF03
 WITH trimmed AS (
     SELECT list_filter(baskets.items, lambda item: item >= $rarest) AS items
     FROM $baskets AS baskets

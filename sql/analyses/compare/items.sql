@@ -4,11 +4,14 @@
 
 -- name: bought
 -- One row per item, group and customer. Baskets with no customer, or with a shared id, are under a null one.
-WITH lines AS (
+WITH people AS (
+    SELECT people.customer, row_number() OVER () AS person FROM $people AS people
+),
+
+lines AS (
     SELECT baskets.number, people.person AS customer, unnest(baskets.items) AS id
     FROM $baskets AS baskets
-    LEFT JOIN (SELECT p.customer, row_number() OVER () AS person FROM $people AS p) AS people
-        ON people.customer = baskets.customer
+    LEFT JOIN people ON people.customer = baskets.customer
 )
 
 SELECT lines.id, lines.number, lines.customer, count(*) AS lines FROM lines

@@ -1,7 +1,7 @@
 -- The rules that suggestions come from, each with a cautious confidence: its count over its antecedent's and a few
 -- more for each item there, so that one basket in one is no certainty. A basket weighs less the more it holds, since a
 -- wholesale order says little about any two of its items. Weights are whole numbers, whose sums ignore their order.
--- noqa: disable=AL03,AM04,RF02
+-- noqa: disable=AL03,AM04,RF02,RF03
 
 -- name: baskets
 -- One row per stored basket. For the result's owner, who bought it does not matter.
