@@ -10,6 +10,7 @@ import json
 import os
 import sys
 from dataclasses import asdict
+from functools import partial
 from pathlib import Path
 
 import duckdb
@@ -94,7 +95,7 @@ def timed(commands: dict[str, list[str]], first: dict[str, Measured], rounds: in
     }
 
 
-def against_peers(workload: Workload, rounds: int) -> dict[str, dict]:
+def against_peers(workload: Workload, rounds: int, peers: list[str]) -> dict[str, dict]:
     commands = {"basketsql": ours(workload)}
     first = {"basketsql": run(commands["basketsql"])}
     expected = stored_answer()
@@ -106,7 +107,7 @@ def against_peers(workload: Workload, rounds: int) -> dict[str, dict]:
         commands["limited"] = ours(workload, "--memory-limit", limit)
         first["limited"] = run(commands["limited"])
         agree(f"--memory-limit {limit}", stored_answer(), expected)
-    for peer in PEERS:
+    for peer in peers:
         variant, first[peer] = best_variant(workload, peer, expected)
         commands[peer] = theirs(workload, peer, variant)
     return timed(commands, first, rounds) | {"facts": facts}
@@ -160,12 +161,14 @@ def tenfold(workload: Workload, rounds: int) -> dict[str, dict]:
 
 
 def main() -> None:
-    parts = {"peers": against_peers, "plans": against_plans, "postgres": on_postgres, "tenfold": tenfold}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("workloads", nargs="*", metavar="WORKLOAD", help="names or data sets; default: all")
-    parser.add_argument("--parts", default="peers,plans", help=f"any of {', '.join(parts)}")
+    parser.add_argument("--parts", default="peers,plans", help="any of peers, plans, postgres and tenfold")
+    parser.add_argument("--peers", default=",".join(PEERS))
     parser.add_argument("--rounds", type=int, default=3)
     arguments = parser.parse_args()
+    parts = {"peers": partial(against_peers, peers=arguments.peers.split(",")), "plans": against_plans}
+    parts |= {"postgres": on_postgres, "tenfold": tenfold}
     compileall.compile_dir(ROOT / "src", quiet=1)  # As pip does for an installed package.
     figures = json.loads(FIGURES.read_text()) if FIGURES.exists() and arguments.workloads else {}
     for workload in WORKLOADS:

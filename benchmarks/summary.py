@@ -20,7 +20,7 @@ def tables(figures: dict[str, Figures]) -> str:
             name,
             *(f"{row['facts'][fact]:,}" for fact in ("lines", "itemsets")),
             f"{row['default']['seconds']:.2f} s" if "default" in row else "",
-            *(cell(row[tool]) for tool in TOOLS),
+            *(cell(row[tool]) if tool in row else "" for tool in TOOLS),
             f"{_against(row, 'rusket'):.2f}",
         ]
         for name, row in peers.items()
@@ -45,6 +45,10 @@ def _plans(plans: Figures) -> str:
         for name, row in plans.items()
     )
     return _table(["Workload", *next(iter(plans.values())), "auto ÷ best plan"], rows)
+
+
+def _finished(row: dict[str, dict], tool: str) -> bool:
+    return tool in row and not row[tool]["failure"]
 
 
 def _against(row: dict[str, dict], peer: str) -> float:
@@ -75,7 +79,7 @@ def _ratios(peers: Figures) -> Iterator[list[str]]:
     """A peer that did not finish is left out of a mean, which can only count against basketsql."""
     middling = [row for name, row in peers.items() if name in SPARSE and 900_000 <= row["facts"]["lines"] <= 1_500_000]
     for peer in TOOLS[1:]:
-        if ratios := [_against(row, peer) for row in middling if not row[peer]["failure"]]:
+        if ratios := [_against(row, peer) for row in middling if _finished(row, peer)]:
             title = f"Sparse, 0.9M to 1.5M lines: our time ÷ {peer}'s, geometric mean of {len(ratios)}"
             yield [title, f"{geometric_mean(ratios):.2f}"]
     for name, row in peers.items():
@@ -93,13 +97,13 @@ def chart(peers: Figures, path: Path) -> None:
     plt.rcParams |= {"svg.fonttype": "none", "svg.hashsalt": "basketsql", "font.family": "sans-serif"}
     figure, axes = plt.subplots(figsize=(8, 5.2), layout="constrained")
     for tool, colour, marker in zip(TOOLS, COLOURS, "osD^", strict=True):
-        done = [(row[tool]["seconds"], place) for place, (_, row) in enumerate(rows) if not row[tool]["failure"]]
+        done = [(row[tool]["seconds"], place) for place, (_, row) in enumerate(rows) if _finished(row, tool)]
         size = 70 if tool == "basketsql" else 32
         axes.scatter([x for x, _ in done], [y for _, y in done], size, colour, marker=marker, label=tool, zorder=3)
     axes.set_yticks(range(len(rows)), [f"{name} ({row['facts']['lines']:,} lines)" for name, row in rows])
     axes.set_xscale("log")
     axes.xaxis.set_major_formatter("{x:g} s")
-    axes.set_xlabel("Whole process; less is better. A missing mark ran out of memory or time.")
+    axes.set_xlabel("Whole process; less is better. mlxtend was not run where it has no mark.")
     axes.invert_yaxis()
     axes.grid(color="#e4e4e4")
     axes.spines[["top", "right"]].set_visible(False)

@@ -4,7 +4,6 @@ import pytest
 
 import basketsql
 from basketsql.analyses import next_visit
-from basketsql.analyses.recommend import pairs
 from basketsql.queries import stratified
 
 
@@ -35,10 +34,3 @@ def test_what_comes_next(regulars, monkeypatch):
     expected = regulars.next().fetchall()
     monkeypatch.setattr(next_visit, "LARGEST_BATCH", 5_000)
     assert_same(regulars.next().fetchall(), expected)
-
-
-def test_suggestions(regulars, monkeypatch):
-    expected = regulars.recommend(each_item=True).fetchall()
-    monkeypatch.setattr(pairs, "SMALL_BATCH", 100)
-    monkeypatch.setattr(pairs, "BYTES_PER_PAIR", 10**15)
-    assert_same(regulars.recommend(each_item=True).fetchall(), expected)

@@ -144,7 +144,8 @@ def test_a_guest_is_known_by_a_kept_address():
 
 @pytest.mark.parametrize("seed", [1, 2])
 def test_suggestions_are_the_best_of_the_pairs_that_qualify(seed, monkeypatch):
-    monkeypatch.setattr("basketsql.analyses.recommend.pairs.BATCH", 1)
+    monkeypatch.setattr("basketsql.analyses.recommend.pairs.SMALL_BATCH", 20)
+    monkeypatch.setattr("basketsql.analyses.recommend.pairs.BYTES_PER_PAIR", 10**15)
     chance, items = random.Random(seed), [f"i{at:02}" for at in range(70)]
     habits = {f"c{at}": chance.sample(items, 9) for at in range(250)}
     buyers = chance.choices([*habits, *[None] * 20], k=1200)
