@@ -2,6 +2,10 @@
 
 import csv
 
+AS_PRINTED = """() => {
+    for (const { media } of document.styleSheets[0].cssRules) if (media?.[0] === "print") media.appendMedium("screen");
+}"""
+
 
 def column(page, name):
     return page.locator(f"td[data-column={name}]").all_text_contents()

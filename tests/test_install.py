@@ -1,4 +1,4 @@
-"""Installed outside the checkout, it mines, evaluates and reports."""
+"""Installed outside the checkout, it mines, answers each question and reports."""
 
 import os
 import subprocess
@@ -7,7 +7,16 @@ from pathlib import Path
 
 import pytest
 
+from basketsql.analyses import QUESTIONS
+
 ROOT = Path(__file__).parents[1]
+
+ASKED = {
+    "score": ["--if", "gin", "--then", "tonic water"],
+    "baskets": ["--with", "gin"],
+    "recommend": ["gin"],
+    "compare": ["--by", "month(order_date)"],
+}
 
 pytestmark = pytest.mark.xdist_group("install")  # One worker builds the packages.
 
@@ -19,32 +28,34 @@ def call(*command, **options):
 @pytest.fixture(scope="module")
 def dist(tmp_path_factory):
     folder = tmp_path_factory.mktemp("dist")
-    call(sys.executable, "-m", "build", "--sdist", "--wheel", "--outdir", folder, ROOT)
+    call(sys.executable, "-m", "build", "--outdir", folder, ROOT)  # The wheel is built from the source distribution.
     return folder
+
+
+def use(command, fixtures, **options):
+    assert "tonic water" in call(*command, "mine", fixtures / "shop.csv", "--item", "product", **options)
+    answers = {
+        each.name: call(*command, each.name, "shop.rules.duckdb", *ASKED.get(each.name, ()), **options)
+        for each in QUESTIONS
+    }
+    assert all(answers.values()) and "beat the best-sellers" in answers["evaluate"]
+    call(*command, "report", "shop.rules.duckdb", "-o", "report.html", **options)
+    assert "tonic water" in Path("report.html").read_text(encoding="utf-8")
 
 
 def test_the_wheel_in_a_new_environment_with_only_its_own_dependencies(dist, fixtures):
     call(sys.executable, "-m", "venv", "--without-pip", "new")
     call(sys.executable, "-m", "pip", "--python", "new", "install", "--no-compile", *dist.glob("*.whl"))
-    assert "Diaper" in call("new/bin/basketsql", "mine", fixtures / "market.csv")
-    call("new/bin/basketsql", "mine", fixtures / "shop.csv", "--item", "product")
-    assert "beat the best-sellers" in call("new/bin/basketsql", "evaluate", "shop.rules.duckdb")
-    call("new/bin/basketsql", "report", "market.rules.duckdb", "-o", "report.html")
-    call("new/bin/basketsql", "rules", "market.rules.duckdb", "-o", "rules.xlsx")
-    assert "Diaper" in Path("report.html").read_text(encoding="utf-8")
+    use(["new/bin/basketsql"], fixtures)
+    call("new/bin/basketsql", "rules", "shop.rules.duckdb", "-o", "rules.xlsx")
 
 
-@pytest.mark.parametrize("kind", ["source distribution", "git"])
-def test_other_ways_to_install(dist, fixtures, absent, kind):
-    if kind == "git" and not (ROOT / ".git").exists():
+def test_a_git_url(fixtures, absent):
+    if not (ROOT / ".git").exists():
         absent("this is no git checkout")
-    package = f"git+{ROOT.as_uri()}" if kind == "git" else next(dist.glob("*.tar.gz"))
+    package = f"git+{ROOT.as_uri()}"
     call(sys.executable, "-m", "pip", "install", "--no-deps", "--target", "site", package)
-    script = """
-import basketsql, sys
-result = basketsql.mine(sys.argv[1], item="product")
-result.report("report.html")
-print(result.evaluate().verdict, basketsql.sqltext.SQL_FOLDER)"""
-    output = call(sys.executable, "-c", script, fixtures / "shop.csv", env=os.environ | {"PYTHONPATH": "site"})
-    assert "beat the best-sellers" in output and str(Path("site/basketsql/sql").absolute()) in output
-    assert "tonic water" in Path("report.html").read_text(encoding="utf-8")
+    installed = {"env": os.environ | {"PYTHONPATH": "site"}}
+    folder = call(sys.executable, "-c", "import basketsql; print(basketsql.sqltext.SQL_FOLDER)", **installed)
+    assert folder.strip() == str(Path("site/basketsql/sql").absolute())
+    use([sys.executable, "-m", "basketsql"], fixtures, **installed)

@@ -103,16 +103,3 @@ SELECT
         list_filter(b.items, lambda item: NOT list_contains(b.antecedent || b.consequent, item)) AS related
     )
 FROM $whole_groups AS b;
-
--- name: set_ids
--- One row per bundle, with its set as ids.
-SELECT named.bundle, list(item_names.item_id ORDER BY item_names.item_id) AS items
-FROM (SELECT bundles.bundle, unnest(bundles.items) AS item FROM $bundles AS bundles) AS named
-INNER JOIN item_names ON item_names.item = named.item
-GROUP BY named.bundle;
-
--- name: counted_as
--- One row per bundle, with the id under which its set is counted.
-SELECT sets.bundle, prefixes.id
-FROM $set_ids AS sets
-INNER JOIN $prefixes AS prefixes ON prefixes.items = sets.items;

@@ -2,7 +2,7 @@
 -- noqa: disable=AL03,AM04,RF02
 
 -- name: companions
--- One row per item, with its companions and their counts. `leads` has them as `recommend` does, and
+-- One row per item, with the items that are likelier beside it and their counts. `leads` ranks as `recommend` does, and
 -- `follows` by the cautious confidence of the reverse rule, those that stand up first: otherwise items that come only
 -- in huge baskets would lead to everything. `commonest` shares the most baskets with it.
 -- Finding each order's last figure first leaves few pairs to compare.
@@ -18,6 +18,8 @@ WITH pairs AS NOT MATERIALIZED (
     INNER JOIN $sides AS sides ON sides.id = pairs.consequent_id AND sides.is_offered
     INNER JOIN $weights AS own ON own.item = pairs.antecedent_id
     INNER JOIN $weights AS theirs ON theirs.item = pairs.consequent_id
+    INNER JOIN item_supports AS lefts ON lefts.item_id = pairs.antecedent_id
+    WHERE pairs.support_count / lefts.support_count >= $least_lift * sides.support_count / $baskets
 ),
 
 bars AS MATERIALIZED (
@@ -92,19 +94,33 @@ UNION
 SELECT lattice.item FROM lattice
 WHERE lattice.size = 1;
 
--- name: months
--- One row per month that has baskets, of the last so many, with those that hold each of some rules' items.
-WITH months AS (
-    SELECT CAST(date_trunc('month', baskets.date) AS DATE) AS month, count(*) AS baskets
-    FROM basket_items AS baskets
-    WHERE baskets.date IS NOT NULL
-    GROUP BY month
-    ORDER BY month DESC
-    LIMIT $most
+-- name: substitutes
+-- One row per item that has substitutes, with the first of them.
+WITH directed AS (
+    SELECT found.*, unnest([found.item, found.substitute]) AS one, unnest([found.substitute, found.item]) AS other
+    FROM $found AS found
 )
 
-SELECT wanted.id, months.month, months.baskets, coalesce(counts.support_count, 0) AS support_count
-FROM $wanted AS wanted
-CROSS JOIN months
-LEFT JOIN $counts AS counts ON counts.id = wanted.id AND counts.part = months.month
-ORDER BY wanted.id, months.month;
+SELECT
+    ones.item_id,
+    min_by(
+        (others.item_id, d.customers, d.together, round(d.expected, 1)), (d.together - d.expected, d.other), $most
+    ) AS answers
+FROM directed AS d
+INNER JOIN item_names AS ones ON ones.item = d.one
+INNER JOIN item_names AS others ON others.item = d.other
+GROUP BY ones.item_id;
+
+-- name: sequels
+-- One row per item that something follows, with the first of those: sequences before tastes.
+SELECT
+    ones.item_id,
+    min_by(
+        (others.item_id, f.customers, round(f.expected, 3), f.order_matters, f.median_days),
+        (NOT f.order_matters, f.expected - f.customers, f.next_item),
+        $most
+    ) AS answers
+FROM $found AS f
+INNER JOIN item_names AS ones ON ones.item = f.item
+INNER JOIN item_names AS others ON others.item = f.next_item
+GROUP BY ones.item_id;

@@ -1,12 +1,13 @@
 """A result file, open for reading."""
 
+import sys
 import weakref
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
 from types import TracebackType
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from duckdb import DuckDBPyRelation
 
@@ -41,23 +42,31 @@ from basketsql.analyses.shortlist import Shortlist
 from basketsql.analyses.substitutes import SubstituteOptions
 from basketsql.columns import COLUMNS
 from basketsql.errors import UsageError
-from basketsql.options.kinds import Items, item_names, method
+from basketsql.options.kinds import Items, Options, item_names, method
 from basketsql.options.running import ResourceOptions
 from basketsql.options.spelling import for_caller
 from basketsql.output.files import write_file
 from basketsql.publishing import PublishOptions, publish
 from basketsql.queries.context import Context
 from basketsql.queries.question import Asked, Question
+from basketsql.queries.screen import plain_table
 from basketsql.report import ReportOptions
 from basketsql.sqltext import Query
 from basketsql.store.read import Store
 from basketsql.store.schema import Run
+
+if TYPE_CHECKING:
+    import pandas
+
+    from basketsql.report.notebook import Shown
 
 
 @dataclass(frozen=True)
 class Answer:
     context: Context
     statement: Query
+    question: Question[Any]
+    options: Options
 
 
 class Result:
@@ -91,8 +100,9 @@ class Result:
         """
         context = self.context(rules.QUESTION, options.on_note)
         with context.until_answered():
-            statement, verdicts = rules.rows_and_verdicts(context, RuleOptions(**options.values(), shortlist=True))
-            return Shortlist(**vars(verdicts), rules=self._answer(context, statement))
+            asked = RuleOptions(**options.values(), shortlist=True)
+            statement, verdicts = rules.rows_and_verdicts(context, asked)
+            return Shortlist(**vars(verdicts), rules=self._kept(Answer(context, statement, rules.QUESTION, asked)))
 
     @method(BundleOptions)
     def bundles(self, options: BundleOptions) -> DuckDBPyRelation:
@@ -174,6 +184,35 @@ class Result:
         return answer.context.script(answer.statement)
 
     @for_caller()
+    def show(self, rows: DuckDBPyRelation | Shortlist) -> "Shown":
+        """Display rows as the command line would: as a table in a notebook, and as printed text in a script.
+
+        The rows of a question are worked out again, with its notes. Any others get a plain table of their first.
+        """
+        from basketsql.report.notebook import shown
+
+        rows = rows.rules if isinstance(rows, Shortlist) else rows
+        answer = self._answers.get(id(rows))
+        if answer and not answer.context.why_no_script:
+            notes: list[str] = []
+            with self.context(answer.question, notes.append) as context:
+                found = shown([*answer.question.shown(context, answer.options), *notes])
+        else:
+            declared = answer.context.columns if answer else COLUMNS
+            found = shown(plain_table(rows, None, declared, "`result.frame(rows)` has them all"))
+        if not hasattr(sys, "ps1"):  # A prompt or a notebook displays what is returned.
+            print(found)
+        return found
+
+    def frame(self, rows: DuckDBPyRelation) -> "pandas.DataFrame":
+        """Rows as a pandas frame in which sets of items are tuples, so that they work as keys of `groupby`."""
+        frame = rows.df()
+        for name, kind in zip(frame.columns, rows.types, strict=True):
+            if kind.id == "list":
+                frame[name] = frame[name].map(tuple, na_action="ignore")
+        return frame
+
+    @for_caller()
     def names(self, items: Items) -> list[str]:
         """How the result shows some items that are given by code or name, in any letter case."""
         return list(Context(self.store).items(item_names(items)).values())
@@ -207,21 +246,22 @@ class Result:
     def _ask(self, question: Question[Asked], options: Asked) -> DuckDBPyRelation:
         context = self.context(question, getattr(options, "on_note", None))
         with context.until_answered():
-            return self._answer(context, question.rows(context, options))
+            return self._kept(Answer(context, question.rows(context, options), question, options))
 
-    def _answer(self, context: Context, statement: Query) -> DuckDBPyRelation:
+    def _kept(self, answer: Answer) -> DuckDBPyRelation:
         """The tables that the rows come from go when the rows do, and all that was derived from them."""
-        rows = context.relation(statement)
-        context.keep_only_for(statement)
-        self._answers[id(rows)] = Answer(context, statement)
+        context = answer.context
+        rows = context.relation(answer.statement)
+        context.keep_only_for(answer.statement)
+        self._answers[id(rows)] = answer
         weakref.finalize(rows, self._answers.pop, id(rows)).atexit = False
         weakref.finalize(rows, context.close).atexit = False
         return rows
 
     def _repr_html_(self) -> str:
-        from basketsql.report.page import notebook_html
+        from basketsql.report.notebook import summary_html
 
-        return notebook_html(self.store)
+        return summary_html(self.store)
 
     def __fspath__(self) -> str:
         """So that it can be a source of `mine`."""

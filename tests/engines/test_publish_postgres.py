@@ -66,6 +66,17 @@ def test_a_deferrable_key_from_a_users_table(warehouse, tea):
     assert warehouse("SELECT item, support_count FROM bi.stock JOIN bi.items USING (item)") == [("tea", 6)]
 
 
+@pytest.mark.parametrize("action", ["CASCADE", "SET NULL"])
+def test_a_key_that_would_empty_a_users_table_is_refused(warehouse, tea, action):
+    tea.publish(warehouse.to, schema="bi")
+    warehouse("ALTER TABLE bi.items ADD PRIMARY KEY (item)")
+    warehouse(f"CREATE TABLE bi.stock (item text REFERENCES bi.items ON DELETE {action})")
+    warehouse("INSERT INTO bi.stock VALUES ('tea')")
+    with pytest.raises(basketsql.OutputError, match=r"would delete or change those of bi\.stock"):
+        tea.publish(warehouse.to, schema="bi")
+    assert warehouse("SELECT item FROM bi.stock") == [("tea",)]
+
+
 def test_a_publication_of_all_tables(warehouse, shop, tea):
     shop.publish(warehouse.to, schema="bi")
     warehouse("ALTER TABLE bi.items ADD PRIMARY KEY (item), REPLICA IDENTITY DEFAULT")

@@ -8,8 +8,9 @@ import pytest
 from playwright.sync_api import expect
 
 import basketsql
-from browsing import click_on, column, downloaded
+from browsing import AS_PRINTED, click_on, column, downloaded
 
+SIDES = ("antecedent", "consequent")
 ASK = """code => {
     const box = document.getElementById("item-search");
     box.value = code;
@@ -17,9 +18,6 @@ ASK = """code => {
     const rows = (id) => [...document.querySelectorAll(`#${id} li`)].map((row) =>
         ["button", "strong", ".badge", "p"].map((part) => row.querySelector(part).textContent));
     return [rows("leads-to"), rows("comes-from")];
-}"""
-AS_PRINTED = """() => {
-    for (const { media } of document.styleSheets[0].cssRules) if (media?.[0] === "print") media.appendMedium("screen");
 }"""
 
 
@@ -49,7 +47,7 @@ def holders(data):
 
 @pytest.fixture(scope="session")
 def suggested(retail):
-    return retail[0].recommend(each_item=True).select("code, suggestion").fetchall()
+    return retail[0].recommend(each_item=True, on_note=print).select("code, suggestion").fetchall()
 
 
 def test_the_fifty_commonest_items_are_answered_from_their_baskets(visit, retail, holders, suggested):
@@ -104,10 +102,71 @@ def test_rare_and_misspelt_items(visit, retail):
     expect(summary).to_contain_text("too rare for a rule, which needs 100")
     box.fill("21120")
     expect(summary).to_contain_text("fewer than 5 customers bought is too rare")
+    expect(summary.get_by_role("button")).to_have_count(0)
 
 
-def test_all_words_must_be_in_one_name(visit, data):
-    page = visit(basketsql.mine(data / "real/groceries.csv"))
+def test_an_items_rules_open_on_the_pairs_just_shown(visit, retail):
+    page = visit(retail[1])
+    for at, panel, other in ((0, "#leads-to", "consequent"), (1, "#comes-from", "antecedent")):
+        shown = page.evaluate(ASK, "22423")[at]
+        page.locator(f"{panel} > button").click()
+        assert len(shown) >= 5
+        assert list(zip(column(page, other), column(page, "lift"), strict=True))[: len(shown)] == [
+            (name, lift) for name, lift, _, _ in shown
+        ]
+        sizes = [
+            f"{left} + {right}".count(" + ")
+            for left, right in zip(*(column(page, side) for side in SIDES), strict=True)
+        ]
+        assert sizes == sorted(sizes)
+
+
+def test_the_tooltip_is_of_the_rule_that_was_picked(visit, retail):
+    page = visit(retail[1])
+    page.locator("#scatter").scroll_into_view_if_needed()
+    for crowded in (400, 1500):
+        page.mouse.move(0, 0)
+        expect(page.locator(".hovertext")).to_have_count(0)
+        page.wait_for_timeout(500)  # Two clicks in quick succession would be a double click.
+        click_on(page, page.locator("#scatter .trace").first.locator(".point").nth(crowded))
+        page.wait_for_timeout(500)
+        picked, tooltip = (
+            "".join(page.locator(text).text_content().split()) for text in ("#scatter + .picked", ".hovertext")
+        )
+        assert tooltip.partition("Lift")[0] == picked[picked.index("Ofthe") :]
+
+
+def test_the_switch_for_unlike_items_and_what_was_allowed_for(visit, retail):
+    result, page = retail[0], visit(retail[1])
+    expect(page.locator("#allowed")).to_contain_text("size and season; customers who buy the same again")
+    expect(page.locator("#allowed")).to_contain_text("DOTCOM POSTAGE")
+    for is_unlike in (False, True):
+        page.get_by_label("Only unlike items").set_checked(is_unlike)
+        shown = page.locator("#findings .finding:visible h3").evaluate_all(
+            "sets => sets.map((set) => [...set.querySelectorAll('bdi')].map((item) => item.textContent))"
+        )
+        listed = result.bundles(unlike=is_unlike, limit=8).select("items").fetchall()
+        assert [sorted(items) for items in shown] == [sorted(items) for (items,) in listed]
+
+
+@pytest.fixture(scope="session")
+def groceries(data, tmp_path_factory):
+    page = tmp_path_factory.mktemp("page") / "r.html"
+    basketsql.mine(data / "real/groceries.csv").report(page)
+    return page.read_bytes()
+
+
+def test_an_answer_lists_only_what_is_likelier_and_explains_its_marks(visit, groceries):
+    page = visit(groceries)
+    leads, follows = page.evaluate(ASK, "canned beer")
+    assert len(leads) >= 5 and "whole milk" not in [row[0] for row in leads]
+    for _, lift, mark, _ in [*leads, *follows]:
+        assert float(lift[:-1]) > 1
+        expect(page.locator("#answers .caveat").first).to_contain_text(f"{mark}:")
+
+
+def test_all_words_must_be_in_one_name(visit, groceries):
+    page = visit(groceries)
     page.get_by_label("Item name has").fill("cream cheese")
     rows = downloaded(page)
     assert rows and all("cream cheese" in row["antecedent"] + row["consequent"] for row in rows)
@@ -133,19 +192,17 @@ def test_a_rule_that_is_shortlisted_in_the_search_is_so_in_the_table(visit, shop
     )
 
 
-def test_filters_hold_after_back_and_after_a_click_and_are_named(visit, shop, browser):
+def test_filters_hold_after_back_and_after_a_click_and_are_named(visit, shop):
     page = visit(shop)
     page.get_by_label("Min. value").fill("500")
     rules = shop.rules(where="value >= 500").fetchall()
     expect(page.locator("#matches")).to_have_text(f"{len(rules)} of {shop.run.rules:,} rules: value 500 or more")
+    page.wait_for_timeout(300)
     page.goto("about:blank")
     page.evaluate("setTimeout(() => history.back())")
     page.wait_for_selector("html.drawn")
     page.wait_for_timeout(300)
-    assert page.get_by_label("Min. value").input_value() == "500" or browser.browser_type.name == "firefox"
-    if not page.get_by_label("Min. value").input_value():  # It came back empty, and then nothing may be filtered.
-        expect(page.locator("#matches")).to_have_text(f"{shop.run.rules:,} rules")
-        page.get_by_label("Min. value").fill("500")
+    expect(page.get_by_label("Min. value")).to_have_value("500")
     expect(page.locator("#matches")).to_contain_text(f"{len(rules)} of")
     click_on(page, page.locator("#commonest .point").first)
     with_milk = sum("milk" in rule[0] + rule[1] for rule in rules)

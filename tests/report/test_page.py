@@ -117,13 +117,17 @@ def test_with_no_rules_it_says_what_to_try(fixtures, options, advice):
         assert "<table" not in result._repr_html_()
 
 
-def test_the_notebook_summary(fixtures):
-    with basketsql.mine(fixtures / "cases" / "punctuation.csv", min_count=1, without="=1+1") as result:
-        summary = result._repr_html_()
-    assert "from 10 baskets in punctuation.csv" in words(summary)
-    assert "jam, 12\" $size tea's; DROP TABLE items; -- 4 40% 80% 1.60×" in words(summary)
-    with basketsql.mine([["<b>egg</b>", "tea"]] * 2) as result:
-        assert "&lt;b&gt;egg" in result._repr_html_() and "<b>" not in result._repr_html_()
+@pytest.mark.parametrize(
+    ("by", "label", "group"),
+    [
+        ("month(order_date)", "month", "March"),
+        ("monthname(order_date)", "month", "March"),
+        ("date_trunc('month', order_date)", "month", "March 2026"),
+    ],
+)
+def test_a_month_is_named_in_words(shop, by, label, group):
+    text = words(page_of(shop, by=by))
+    assert f"What differs by {label}" in text and f"Only in {group} " in text
 
 
 def test_the_command(run, fixtures):

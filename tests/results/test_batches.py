@@ -1,4 +1,4 @@
-"""Work that is done in batches gives the same rows however small they are. Other tests check those against an oracle."""
+"""Work that is done in batches gives the same rows however small they are. Other tests check them by an oracle."""
 
 import pytest
 

@@ -55,6 +55,18 @@ INNER JOIN pg_class AS parent ON parent.oid = k.confrelid AND parent.relnamespac
 INNER JOIN pg_namespace AS n ON n.oid = child.relnamespace
 WHERE k.contype = 'f' AND child.oid <> parent.oid AND n.nspname = $schema;
 
+-- name: cascades
+-- One row per foreign key by which deleting the rows of a table of the schema would delete or change another table's.
+SELECT
+    CAST(parent.relname AS TEXT) AS parent,
+    CASE WHEN child.relnamespace = parent.relnamespace THEN CAST(child.relname AS TEXT) END AS child,
+    CAST(CAST(child.oid AS REGCLASS) AS TEXT) AS shown
+FROM pg_constraint AS k
+INNER JOIN pg_class AS child ON child.oid = k.conrelid
+INNER JOIN pg_class AS parent ON parent.oid = k.confrelid
+INNER JOIN pg_namespace AS n ON n.oid = parent.relnamespace
+WHERE k.contype = 'f' AND k.confdeltype IN ('c', 'n', 'd') AND n.nspname = $schema;
+
 -- name: unindexed_keys
 -- One row per foreign key within the schema whose table has no index that begins with one of the key's columns.
 SELECT DISTINCT CAST(child.relname AS TEXT) AS child, string_agg(quote_ident(a.attname), ', ') AS key_columns

@@ -1,6 +1,5 @@
 """The sets of items to sell together: see sql/analyses/bundles.sql."""
 
-import shlex
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import zip_longest
@@ -17,7 +16,7 @@ from basketsql.queries.context import Context
 from basketsql.queries.customers import Customers
 from basketsql.queries.listing import listed
 from basketsql.queries.question import PassedOn, Question
-from basketsql.queries.screen import MORE, Block, Page, page
+from basketsql.queries.screen import MORE, Block, Page, only_known_customers, page
 from basketsql.sqltext import Name, Query, Relation, Table, query
 from basketsql.store.dataset import BASKET_ITEMS
 from basketsql.store.migrate import has_earlier_findings, how_to_refresh
@@ -62,7 +61,7 @@ def rows(context: Context, options: BundleOptions) -> Query:
     context.note(how_to_refresh(context.run, context.store.file))
     if _are_groups(context, options):
         context.note("Each of its bundles is a whole group, and the figures are those of the group's best rule alone.")
-    bundles = _formed_anew(context, options) if options.forms_anew else _stored(context)
+    bundles = formed_anew(context, options) if options.forms_anew else _stored(context)
     sql = context.file(_FILE, bundles=bundles, **filters.names)
     for item, bundle in sql.fetch("only_related") if filters.with_ else ():
         context.note(f"{item!r} is in no set, but is related to bundle {bundle}.")
@@ -82,7 +81,7 @@ def _are_groups(context: Context, options: BundleOptions) -> bool:
     return has_earlier_findings(context.run) and not options.forms_anew
 
 
-def _formed_anew(context: Context, options: BundleOptions) -> Relation:
+def formed_anew(context: Context, options: BundleOptions) -> Relation:
     """From the shortlisted rules whose items all differ."""
     run, sql = context.run, context.file(_FILE)
     sql.make("shortlisted")
@@ -109,18 +108,19 @@ def screen(context: Context, options: BundleOptions, more: str = MORE) -> Iterat
     if not first.values["bundle"]:
         yield how_many
         return
-    yield _table(first, "*" if _are_groups(context, options) else "")
+    has_customers = any(first.values["customers"])
+    known = " Only known customers are counted." if only_known_customers(first) else ""
+    yield _table(first, has_customers, "*" if _are_groups(context, options) else "")
     yield how_many
     among = f" in baskets of that {context.run.alike}" if context.run.alike else ""
     yield f"* Of the best rule alone: its items, and its lift and extra baskets against chance{among}."
     if not _are_groups(context, options):
-        known = " Only known customers are counted." if any(first.values["anonymous_baskets"]) else ""
         yield f"The other figures are of the baskets that hold the whole set.{known}"
     if not options.unlike:
-        yield from _hint_if_alike(context, options, first.values["items"])
+        yield from _hint_if_alike(context, first.values["items"])
 
 
-def _table(first: Page, mark: str) -> list[table.Column]:
+def _table(first: Page, has_customers: bool, mark: str) -> list[table.Column]:
     """`mark` follows the headings of the set's own figures."""
     values = first.values
     of_rules = ({*left, *right} for left, right in zip(*(values[side] for side in SIDES), strict=True))
@@ -137,9 +137,8 @@ def _table(first: Page, mark: str) -> list[table.Column]:
     if "codes" in values:
         texts["codes"] = in_lines([[table.cell([code]) for code in codes] for codes in values["codes"]])
     figures = [first.column("support_count", f"baskets{mark}")]
-    if any(values["customers"]):
-        counts = zip(values["customers"], values["anonymous_baskets"], strict=True)
-        figures.append(table.column("customers", [every - (anonymous or 0) for every, anonymous in counts], "whole"))
+    if has_customers:
+        figures.append(first.column("customers"))
     if "value" in values:
         is_large = all(abs(value) >= 100 for value in values["value"])
         figures.append(table.column(f"value{mark}", values["value"], "whole" if is_large else "ratio"))
@@ -162,14 +161,13 @@ def _related(items: list[str]) -> list[str]:
     return [line if table.width_of(line) <= ONE_LINE else f"({len(items):,} related)"] if items else []
 
 
-def _hint_if_alike(context: Context, options: BundleOptions, sets: Sequence[list[str]]) -> Iterator[str]:
+def _hint_if_alike(context: Context, sets: Sequence[list[str]]) -> Iterator[str]:
     sql = context.file(_FILE, sets=list(sets))
     clashes = _clashes(context, sql.query("set_members"), RuleListingOptions(unlike=True))
     (alike,) = sql.row("clashing", clashes=clashes)
     if 2 * alike > len(sets):
-        across = ["--across", options.across] if options.across else []
         yield f"Items have like names in {alike} of these {len(sets)}, as one product in several designs would."
-        yield f"For unlike items: {shlex.join(['basketsql', 'bundles', str(context.store.file), *across, '--unlike'])}"
+        yield "For sets of unlike items, give --unlike to `bundles`."
 
 
 def published(context: Context, passed_on: PassedOn, limit: int | None) -> dict[str, Query]:

@@ -159,15 +159,20 @@ def screen(context: Context, options: NextOptions) -> Iterator[Block]:
         yield "Where order_matters is no, it may be taste alone: the same people like both, so offer it at any time."
 
 
-def published(context: Context, passed_on: PassedOn, limit: int | None) -> dict[str, Query]:
+def to_pass_on(context: Context, passed_on: PassedOn) -> Query:
+    """The sequels that others may see, under a lower limit on the work."""
     sql = _trials(context, None, None)
+    _check_work(sql, MOST_PAIRS_TO_PUBLISH, None)
+    _find(context, sql)
+    return sql.query("published", named=passed_on.items, least_people=LEAST_CUSTOMERS)
+
+
+def published(context: Context, passed_on: PassedOn, limit: int | None) -> dict[str, Query]:
     try:
-        _check_work(sql, MOST_PAIRS_TO_PUBLISH, None)
+        return {"next": to_pass_on(context, passed_on)}
     except BudgetError:
         context.warn("The table `next` was not published, as it would take too long. `basketsql next` may list it.")
         return {}
-    _find(context, sql)
-    return {"next": sql.query("published", named=passed_on.items, least_people=LEAST_CUSTOMERS)}
 
 
 QUESTION = Question(

@@ -120,17 +120,22 @@ def _note_reach(context: Context, sql: SqlFile, item: str | None) -> None:
         context.note(context.coarser_level)
 
 
+def to_pass_on(context: Context, passed_on: PassedOn) -> Query:
+    """The pairs that others may see, under a lower limit on the work."""
+    sql = _search(context, None, MAX_WORK_TO_PUBLISH)
+    return sql.query("published", shown=passed_on.items, least_customers=LEAST_CUSTOMERS)
+
+
 def published(context: Context, passed_on: PassedOn, limit: int | None) -> dict[str, Query]:
     """With nothing found the table is empty, so that an earlier night's pairs do not stay."""
     try:
-        sql = _search(context, None, MAX_WORK_TO_PUBLISH)
+        return {"substitutes": to_pass_on(context, passed_on)}
     except BudgetError:
         context.warn(
             "The table substitutes was left out, as it would take too long. "
             "`basketsql substitutes` has a higher limit, and can write a file."
         )
         return {}
-    return {"substitutes": sql.query("published", shown=passed_on.items, least_customers=LEAST_CUSTOMERS)}
 
 
 QUESTION = Question(

@@ -36,7 +36,8 @@ class Commands(click.Group):
             if not (isinstance(error, KeyboardInterrupt) or interrupts.asked.is_set()):
                 raise
             files = ", ".join(map(str, written()))
-            outcome = f"{files} was already written, and is complete." if files else "Nothing was changed."
+            otherwise = ctx.meta.get(interrupts.OUTCOME, "Nothing was changed.")
+            outcome = f"{files} was already written, and is complete." if files else otherwise
             _stop(f"Interrupted. {outcome}", interrupts.STATUS)
 
     def _invoke(self, ctx: click.Context) -> None:

@@ -12,6 +12,9 @@ from threading import Event, Thread
 
 import duckdb
 
+OUTCOME = "basketsql.outcome"
+"""In click's `meta`: what a command that writes to a database can say of its work."""
+
 STATUS = 130
 
 asked = Event()

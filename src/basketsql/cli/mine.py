@@ -10,7 +10,7 @@ from typing import Any
 import click
 
 import basketsql
-from basketsql.analyses import bundles, rules
+from basketsql.analyses.overview import has_bundles, top_findings
 from basketsql.cli.arguments import options_of, single, summary_option
 from basketsql.cli.printing import print_blocks, say
 from basketsql.cli.progress import progress
@@ -18,9 +18,6 @@ from basketsql.cli.summary import accounting_line, as_json, fact_lines, source_l
 from basketsql.options.running import MineOptions
 from basketsql.queries.context import Context
 from basketsql.words import counted, listed, percent
-
-TOP = 10
-NOTHING_STANDS = "No rule stands up to the tests, so these are the top rules by lift. They could be chance."
 
 
 @click.command(short_help="Read baskets, mine them and store the result.")
@@ -53,16 +50,11 @@ def mine(sources: tuple[str, ...], output: str | None, format: str | None, quiet
         assert result.path
         say(*_summary(result.run, result.path), "")
         run, typed = result.run, shlex.quote(str(result.path))
-        has_bundles = bool(run.is_tested and result.sql("SELECT count(*) FROM bundle_ids").fetchall()[0][0])
         with Context(result.store) as context:
-            if has_bundles:
-                print_blocks(
-                    bundles.screen(context, bundles.BundleOptions(limit=TOP), "`basketsql bundles` lists them all")
-                )
-            elif run.rules:
-                say(NOTHING_STANDS if run.is_tested else "These are the top rules by lift, untested against chance.")
-                print_blocks(rules.screen(context, rules.RuleOptions(limit=TOP), "`basketsql rules` lists them all"))
-        say(*_next_steps(run, typed, has_bundles), *_levels(run, typed))
+            caution, findings = top_findings(context, "`basketsql {}` lists them all")
+            say(*filter(None, [caution]))
+            print_blocks(findings)
+            say(*_next_steps(run, typed, has_bundles(context)), *_levels(run, typed))
 
 
 def _summary(run: basketsql.Run, path: Path) -> Iterator[str]:

@@ -9,10 +9,8 @@ from basketsql import UsageError
 from basketsql.cli.arguments import opened, options_of, output_options, result_argument, single
 from basketsql.cli.printing import Output, echo, print_blocks, say
 from basketsql.columns import COLUMNS
-from basketsql.output import table
-from basketsql.output.columns import first_rows
 from basketsql.queries.question import Question
-from basketsql.queries.screen import Page, shown_rows
+from basketsql.queries.screen import plain_table
 
 
 def command_for(question: Question[Any]) -> click.Command:
@@ -56,8 +54,6 @@ def sql(path: str, query: str, limit: int | None, format: str | None, output: st
     with opened(path) as result:
         relation = result.sql(sys.stdin.read() if query == "-" else query)
         if out.is_table:
-            values, total = first_rows(relation, shown_rows(limit))
-            columns = [table.column(name, cells) for name, cells in values.items()]
-            print_blocks(Page(values, total, {}).blocks("row", columns, "-o FILE writes them all"))
+            print_blocks(plain_table(relation, limit, {}, "-o FILE writes them all"))
         else:
             out.export(relation if limit is None else relation.limit(limit), result.store, COLUMNS)

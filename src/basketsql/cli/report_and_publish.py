@@ -6,6 +6,7 @@ from typing import Any
 import click
 
 from basketsql.cli.arguments import opened, options_of, result_argument, single
+from basketsql.cli.interrupts import OUTCOME
 from basketsql.cli.printing import say
 from basketsql.publishing import SCHEMA, PublishOptions, folder_named
 from basketsql.publishing.targets.folder import file_of
@@ -47,6 +48,8 @@ def publish(path: str, **options: Any) -> None:
       basketsql publish orders.rules.duckdb --to postgresql://etl@db/company
       basketsql publish orders.rules.duckdb --to tables/
     """
+    if options.get("to") and not folder_named(options["to"]):
+        click.get_current_context().meta[OUTCOME] = "The tables hold either all the earlier rows or all the new ones."
     with opened(path) as result:
         tables = result.publish(**options, on_note=say)
     folder, schema = folder_named(options["to"]), options["schema"] or SCHEMA

@@ -4,6 +4,8 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
+from duckdb import DuckDBPyRelation
+
 from basketsql.columns import Column, Columns
 from basketsql.output import table
 from basketsql.output.columns import Values, first_rows
@@ -55,6 +57,24 @@ def page(context: Context, rows: Callable[[Context, Any], Query], options: Any, 
     values, _ = first_rows(context.relation(statement), shown or 1)
     totals = values.pop(TOTAL)
     return Page({name: cells[:shown] for name, cells in values.items()}, totals[0] if totals else 0, context.columns)
+
+
+def only_known_customers(first: Page) -> bool:
+    """Take the baskets with no customer out of a page's `customers`. Returns whether there were any."""
+    anonymous = [baskets or 0 for baskets in first.values.pop("anonymous_baskets")]
+    counts = zip(first.values["customers"], anonymous, strict=True)
+    first.values["customers"] = [every and every - baskets for every, baskets in counts]
+    return any(anonymous)
+
+
+def plain_table(rows: DuckDBPyRelation, limit: int | None, declared: Columns, more: str) -> Iterator[Block]:
+    """For rows that no question gave. Numbers stand as they are, but in the `declared` columns."""
+    first = Page(*first_rows(rows, shown_rows(limit)), declared)
+    columns = [
+        first.column(name, name) if name in declared else table.column(name, first.values[name])
+        for name in first.values
+    ]
+    return first.blocks("row", columns, more)
 
 
 def page_of(context: Context, statement: Query, rows: int) -> Page:

@@ -1,4 +1,4 @@
-"""A result as HTML: a page that can be mailed, and a summary for notebooks. Importing `page` loads Jinja."""
+"""A result as HTML: a page that can be mailed, and tables for notebooks. Importing either loads Jinja."""
 
 from dataclasses import KW_ONLY, dataclass
 from os import PathLike

@@ -13,7 +13,19 @@ from markupsafe import Markup
 from basketsql.report.rendering import FOLDER
 
 STYLES = ("page", "phone", "print")
-SCRIPTS = ("words", "search", "table", "placement", "charts", "network", "start")
+SCRIPTS = (
+    "words",
+    "findings",
+    "search",
+    "answers",
+    "table",
+    "picks",
+    "views",
+    "placement",
+    "charts",
+    "network",
+    "start",
+)
 """They share one scope, and run in this order."""
 
 

@@ -11,7 +11,7 @@ from basketsql.queries.context import Context
 from basketsql.queries.listing import Listing
 from basketsql.queries.question import PassedOn
 from basketsql.queries.user_sql import then_by
-from basketsql.report.companions import Companions, Pairs
+from basketsql.report.companions import Companions
 from basketsql.sqltext import Query, query, select
 from basketsql.store.measures import RULE_KEYS
 from basketsql.store.sharing import without_rare_names
@@ -21,6 +21,9 @@ Row = dict[str, Any]
 
 KEY = ("itemset_id", "antecedent_id")
 ORDERS = ("support_count", "confidence", "lift", "lift_low")
+IN_WORDS = 40
+"""The most bundles, rules or changes in a list."""
+
 DRAWN_BUNDLES = 12
 ITEMS_PER_RULE = 3
 
@@ -80,16 +83,14 @@ class Selector:
         names = {name for rule in rules for side in SIDES for name in rule[side]}
         most = answered_items(limit)
         answered = {own for at, (own, name, _, _) in enumerate(self._items) if at < most or name in names}
-        others = {other for own in answered for pairs in found.of.get(own, ()) for other, _, _ in pairs}
+        others = {other for own in answered for answers in found.of(own) for other, *_ in answers}
         held = [row for row in self._items if row[0] in answered or row[0] in others]
         position = {row[0]: at for at, row in enumerate(held)}
 
-        def placed(pairs: Pairs) -> Pairs:
-            return [[position[other], *rest] for other, *rest in pairs]
+        def placed(own: int) -> list[list[list[Any]]]:
+            return [[[position[other], *figures] for other, *figures in answers] for answers in found.of(own)]
 
-        return [
-            [*row, *(placed(pairs) for pairs in found.of.get(own, ([], [])) if own in answered)] for own, *row in held
-        ]
+        return [[*row, *(placed(own) if own in answered else ())] for own, *row in held]
 
 
 def answered_items(limit: int) -> int:

@@ -4,15 +4,17 @@ import math
 from pathlib import Path
 from typing import Any
 
-from basketsql.analyses.rule_listing import RuleListingOptions, rule_listing
+from basketsql.analyses import next_visit, substitutes
+from basketsql.analyses.recommend.pairs import LARGEST
 from basketsql.columns import SIDES
 from basketsql.errors import UsageError
 from basketsql.output.about import about, source_names
 from basketsql.passing_on import passed_on
 from basketsql.queries.context import Context
 from basketsql.report import REPORT_RULES, REPORT_TITLE, ReportOptions, assets, findings
+from basketsql.report.changes import changes_by
 from basketsql.report.companions import Companions, companions
-from basketsql.report.contents import Row, Selector, answered_items, rows_of
+from basketsql.report.contents import IN_WORDS, Row, Selector, answered_items
 from basketsql.report.rendering import LONGEST_NAME, render, shortened
 from basketsql.store.migrate import has_earlier_findings
 from basketsql.store.read import Store
@@ -22,7 +24,6 @@ from basketsql.words import known_customers
 
 MOST_RULES = 10_000
 MOST_BYTES = 5_000_000
-IN_NOTEBOOK = 10
 
 
 def write_report(store: Store, options: ReportOptions) -> None:
@@ -34,21 +35,15 @@ def write_report(store: Store, options: ReportOptions) -> None:
         raise UsageError(f"--limit is at most {MOST_RULES:,} for a report. `basketsql rules -o` writes every rule.")
     with replacing(path, store) as built, Context(store) as context:
         shown = passed_on(context)
-        changes = findings.changes_by(context, options.by, options.largest, shown) if options.by else None
+        changes = changes_by(context, options.by, options.largest, shown) if options.by else None
         selector = Selector(context, shown)
         found = companions(context, selector.kept.rows, shown, answered_items(limit))
-        bundles, bundle_count = findings.bundles(selector)
+        bundles, unlike = findings.bundles(selector)
         fixed: dict[str, Any] = {"title": shortened(options.title or REPORT_TITLE), "changes": changes}
-        fixed |= {"bundles": bundles, "bundle_count": bundle_count}
+        fixed |= {"bundles": bundles, "unlike": unlike}
         while len(page := _page(selector, found, limit, fixed)) >= MOST_BYTES and limit > 1:
             limit = min(limit, max(store.run.rules, store.run.items)) * 2 // 3 or 1
         built.write_bytes(page)
-
-
-def notebook_html(store: Store) -> str:
-    """It has no script, and takes its colours from the notebook's theme."""
-    rules = rows_of(rule_listing(Context(store), RuleListingOptions(), shown=()), IN_NOTEBOOK)
-    return render("notebook.html", run=store.run, facts=about(store.run), rules=rules)
 
 
 def _page(selector: Selector, found: Companions, limit: int, fixed: dict[str, Any]) -> bytes:
@@ -78,8 +73,12 @@ def _page(selector: Selector, found: Companions, limit: int, fixed: dict[str, An
         chance=chance,
         leaves_out_fees=not has_earlier_findings(run),
         known_customers=known_customers,
+        found=found,
+        largest_basket=LARGEST,
+        asks_substitutes=not substitutes.QUESTION.lack(run),
+        asks_sequels=not next_visit.QUESTION.lack(run),
         commonest=items[:15],
-        in_words=_in_words(rules)[: findings.IN_WORDS],
+        in_words=_in_words(rules)[:IN_WORDS],
         names_cut=any(len(item[0]) > LONGEST_NAME for item in items) and LONGEST_NAME,
         data=_data([*selector.all.columns, "shortlist"], rules, items) | counts | {"chance": chance},
         styles=assets.styles(),

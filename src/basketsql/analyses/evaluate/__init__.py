@@ -66,7 +66,7 @@ def evaluation(context: Context, options: EvaluateOptions) -> Evaluation:
             split = set_aside(context, copy, file, options.split)
         build(file, Sources([], store.run.sources, "", earlier=Earlier(store, copy=copy)), again)
         with closing(Store(file, store.resources)) as earlier:
-            return backtest(Context(earlier), split, options.limit)
+            return backtest(Context(earlier, on_note=context.on_note), split, options.limit)
 
 
 def rows(context: Context, options: EvaluateOptions) -> Query:

@@ -126,7 +126,7 @@ def backtest(earlier: Context, split: Split, suggestions: int) -> Evaluation:
     sql, offers = earlier.file(FILE), Offers(earlier, RecommendOptions(each_item=True, limit=suggestions))
     history = History(earlier, offers.pairs, sql.query("customers")) if earlier.run.customer_column else None
     held = sql.make("held")
-    offers.pairs.count(held)
+    offers.count_pairs(held)
     entries = {EACH_ITEM: (offers.beside_each(sql.make("viewed")), offers.best_sellers())}
     ours = offers.offers(held)
     figures: dict[str, Any] = {}

@@ -6,7 +6,7 @@ from dataclasses import replace
 from basketsql import count
 from basketsql.analyses.recommend.history import History, popular_anyway
 from basketsql.analyses.recommend.options import SUGGESTIONS, RecommendOptions
-from basketsql.analyses.recommend.pairs import Pairs
+from basketsql.analyses.recommend.pairs import LARGEST, Pairs
 from basketsql.analyses.rule_listing import differing, rule_listing
 from basketsql.analyses.shortlist import standing
 from basketsql.columns import INTERVAL, MEASURES, RULES
@@ -16,6 +16,7 @@ from basketsql.queries.question import PassedOn
 from basketsql.queries.user_sql import order_by, then_by
 from basketsql.sqltext import Name, Query, Relation, Table, aliased, commas, select, union_all
 from basketsql.store.measures import KEYS
+from basketsql.words import counted
 
 CAUTIOUS = "cautious_confidence"
 NO_BASKETS = "This result holds no baskets, so the suggestions come from its stored rules and its best-sellers alone."
@@ -75,6 +76,15 @@ class Offers:
         antecedents = context.make(count.ancestors(useful, "antecedent_id"))
         return self._first(useful, sql.query("hits", longer=count.hits(context.make, held, antecedents, longest)))
 
+    def count_pairs(self, held: Table, fewest: int = 1) -> None:
+        """Once, for these baskets and for any later ones that hold no other items."""
+        self.pairs.count(held, fewest)
+        if self.pairs.huge_baskets:
+            self.context.warn(
+                f"Left {counted(self.pairs.huge_baskets, 'basket')} of over {LARGEST:,} items out of finding the "
+                "pairs to suggest. The counts shown are of all baskets."
+            )
+
     def beside_each(self, held: Table) -> Table:
         """The offers of the table for each product, for baskets of one item."""
         return self.offers(held, fewest=TABLE_BASKETS if self.options.is_cautious else 1)
@@ -115,7 +125,7 @@ class Offers:
         if not counts_pairs:
             return self._by_caution(self.others)
         if not pairs.are_counted:
-            pairs.count(held, fewest)
+            self.count_pairs(held, fewest)
         best = pairs.best(self._passing(pairs.rules(fewest)), self.sql.query("depths"), self.most + largest - 1)
         return self._by_caution([*self.others, best])
 

@@ -31,7 +31,8 @@ class Pairs:
     def __init__(self, context: Context, rules: Relation, passed_on: PassedOn | None = None) -> None:
         """`rules` are the stored ones that may be used. For the result's owner, nothing is `passed_on`."""
         run = context.run
-        self.context, self.passed_on, self.are_counted = context, passed_on, False
+        self.context, self.passed_on = context, passed_on
+        self.are_counted, self.huge_baskets = False, 0
         self.sql = context.file(
             "analyses/recommend/pairs",
             total=run.baskets,
@@ -95,13 +96,10 @@ class Pairs:
             sql.let(counts=sql.query("backed"))
         else:
             sql.let(counts=in_batches("counts", fewest=fewest))
-        if huge := sql.make("huge_baskets").rows:
+        self.huge_baskets = sql.make("huge_baskets").rows
+        if self.huge_baskets:
             with context.tuned(tuning.AS_WRITTEN):
                 sql.let(counts=sql.make("with_huge_baskets"))
-            context.warn(
-                f"Left {counted(huge, 'basket')} of over {LARGEST:,} items out of finding the pairs to suggest. "
-                "The counts shown are of all baskets."
-            )
         self.are_counted = True
 
     def rules(self, fewest: int = 1) -> Query:

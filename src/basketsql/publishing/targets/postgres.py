@@ -85,6 +85,12 @@ class Server:
         return refused
 
     def replace_rows(self, tables: Mapping[str, Query]) -> dict[str, int]:
+        for parent, child, shown in self._catalog("cascades"):
+            if parent in tables and child not in tables:
+                raise OutputError(
+                    f"Nothing was published: replacing the rows of {self.schema}.{parent} would delete or change those "
+                    f"of {shown}, by its foreign key. Make that key ON DELETE NO ACTION DEFERRABLE."
+                )
         for name, columns in self._catalog("unindexed_keys"):
             if name in tables:
                 self._index(name, columns)

@@ -57,20 +57,7 @@ function draw(chart, traces, layout, listeners) {
   }
 }
 
-/** Narrow the table, and say so under the chart, since the table may be out of sight. */
-function pickFrom(chart, text, label, holds) {
-  pickRules(label, holds);
-  const link = linkButton(`See ${counted(table.rows.length, "rule")} in the table`, goToTable);
-  const [filters, none] =
-    activeFilters().length > 1
-      ? [" Your filters there still apply.", "No such rule passes the table’s filters."]
-      : ["", "No rule on this page has it."];
-  chart.nextElementSibling.replaceChildren(...(table.rows.length ? [link, `.${filters}`] : [none]), ` ${text}`);
-}
-
-function pickItem(chart, item) {
-  pickFrom(chart, `${item.name} ${howCommon(item)}`, `with ${item.name}`, (rule) => rule.items.includes(item));
-}
+const pickItem = (chart, item) => pickFrom(chart, "item", items.indexOf(item));
 
 /** Round values to mark on a logarithmic scale, or nothing if the range is too narrow for one. */
 function logTicks(values, digits = [1, 2, 5]) {
@@ -83,41 +70,54 @@ function logTicks(values, digits = [1, 2, 5]) {
   return ticks;
 }
 
-/** The rules that the table's filters leave out stay in the background, in grey. */
+let everyDot;
+
+/** One for each support and confidence: the rule there with the highest lift, and a tooltip that counts the others. */
+function dotsOfRules() {
+  const places = new Map();
+  for (const rule of [...rules].sort((a, b) => b.lift - a.lift)) {
+    const place = `${rule.support} ${rule.confidence}`;
+    if (places.has(place)) places.get(place).others++;
+    else places.set(place, { rule, others: 0 });
+  }
+  const more = (others) => (others ? `<br>This dot has ${counted(others, "more rule")}.` : "");
+  return [...places.values()].map(({ rule, others }) => ({ rule, text: ruleTooltip(rule) + more(others) }));
+}
+
+/** Every rule is a grey dot, and those in the table are coloured on top. Only the grey ones, which never change, take
+ * the pointer, so a tooltip is of the same rule before and after a click. */
 function drawScatter(chart, width) {
-  const inTable = new Set(table.rows);
-  const shown = [...inTable].sort((a, b) => a.lift - b.lift);
-  const dots = (group, marker) => ({
+  everyDot ??= dotsOfRules();
+  const shown = table.rows.filter((rule) => !rule.isCounted).sort((a, b) => a.lift - b.lift);
+  const dots = (group, marker, hover) => ({
     type: "scatter",
     mode: "markers",
     x: group.map((rule) => rule.support),
     y: group.map((rule) => rule.confidence),
-    hovertext: group.map(ruleTooltip),
-    hoverinfo: "text",
     cliponaxis: false,
     marker,
+    ...hover,
   });
-  const rest = rules.filter((rule) => !inTable.has(rule));
+  const grey = { size: rules.length > 300 ? 5 : 8, color: COLOURS.grey, opacity: 0.5 };
   const traces = [
-    dots(rest, { size: rules.length > 300 ? 5 : 8, color: COLOURS.grey, opacity: 0.5 }),
-    dots(shown, { size: shown.length > 300 ? 6 : 11, opacity: 0.85, ...liftColours(shown) }),
+    dots(everyDot.map(({ rule }) => rule), grey, { hovertext: everyDot.map(({ text }) => text), hoverinfo: "text" }),
+    dots(shown, { size: shown.length > 300 ? 6 : 11, opacity: 0.85, ...liftColours(shown) }, { hoverinfo: "skip" }),
   ];
-  const axis = { fixedrange: true, zeroline: false, gridcolor: "#edf0f4", automargin: true, tickformat: "~%" };
+  const axis = { fixedrange: true, zeroline: false, gridcolor: "#edf0f4", tickformat: "~%" };
   const ticks = logTicks(rules.map((rule) => rule.support), width < 400 ? [1, 3] : [1, 2, 5]);
   const logarithmic = ticks && { type: "log", tickangle: 0, tickvals: ticks, ticktext: ticks.map(percent) };
+  const places = rules.map(({ support }) => (ticks ? Math.log10(support) : support));
+  const [low, high] = [Math.min(...places), Math.max(...places)];
+  const range = [low - ((high - low) / 20 || low / 10), high + ((high - low) / 20 || high / 10)];
   const layout = {
     width,
     height: CHART_HEIGHT,
-    margin: { l: 56, r: 8, t: 10, b: 48 },
-    xaxis: { ...axis, ...logarithmic, title: { text: "Support: share of all baskets", font: { size: 12 } } },
+    margin: { l: 56, r: 72, t: 10, b: 48, autoexpand: false }, // No dot moves when the colour bar changes.
+    xaxis: { ...axis, ...logarithmic, range, title: { text: "Support: share of all baskets", font: { size: 12 } } },
     yaxis: { ...axis, range: [0, 1.03], title: { text: "Confidence: how often the rule holds", font: { size: 12 } } },
   };
   draw(chart, traces, layout, {
-    plotly_click: ({ points: [{ curveNumber, pointIndex }] }) => {
-      const clicked = [rest, shown][curveNumber][pointIndex];
-      const isThere = (rule) => rule.support === clicked.support && rule.confidence === clicked.confidence;
-      pickFrom(chart, sentence(clicked), "at the chosen dot", isThere);
-    },
+    plotly_click: ({ points }) => pickFrom(chart, "dot", rules.indexOf(everyDot[points[0].pointIndex].rule)),
   });
 }
 
@@ -150,7 +150,7 @@ function drawCommonest(chart, width) {
     text: shares.map(percent),
     textposition: "outside",
     cliponaxis: false,
-    hovertext: shown.map((item) => tooltip(`${item.name} ${howCommon(item)}`)),
+    hovertext: shown.map((item) => tooltip(`${item.shown} ${howCommon(item)}`)),
     hoverinfo: "text",
     marker: { color: COLOURS.blue },
   };

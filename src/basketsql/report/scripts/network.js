@@ -20,7 +20,7 @@ function drawNetwork(chart, width) {
     x,
     y,
     text: markup(lines),
-    hovertext: tooltip(`${item.name} ${howCommon(item)}`),
+    hovertext: tooltip(`${item.shown} ${howCommon(item)}`),
     showarrow: false,
     borderpad: 4,
     bgcolor: lit.has(item) ? COLOURS.pale : "white",
@@ -50,10 +50,7 @@ function drawNetwork(chart, width) {
   };
   draw(chart, [dots], layout, {
     plotly_clickannotation: ({ index }) => pickItem(chart, labels[index - arrows.length].item),
-    plotly_click: ({ points }) => {
-      const clicked = drawn[points[0].pointIndex].rule;
-      pickFrom(chart, sentence(clicked), "chosen in the network", (rule) => rule === clicked);
-    },
+    plotly_click: ({ points }) => pickFrom(chart, "rule", rules.indexOf(drawn[points[0].pointIndex].rule)),
   });
 }
 

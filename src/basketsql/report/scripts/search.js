@@ -1,4 +1,4 @@
-// "What goes with this?": a box that suggests items, and an item's pairs in both directions.
+// "What goes with this?": a box that finds an item by its name or code.
 
 const SUGGESTIONS = 8;
 const NEAREST = 3;
@@ -36,9 +36,9 @@ function startSearch() {
     else noAnswerFor(input.value);
   };
   input.onkeydown = (event) => {
-    const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
-    if (step && list.hidden) offer(itemsMatching(input.value));
-    else if (step) offer(offered, (active + step + offered.length) % offered.length);
+    const move = { ArrowDown: 1, ArrowUp: -1 }[event.key];
+    if (move && list.hidden) offer(itemsMatching(input.value));
+    else if (move) offer(offered, (active + move + offered.length) % offered.length);
     else if (event.key === "Enter" && !list.hidden) choose(offered[active]);
     else if (event.key === "Escape") offer([]);
     else return;
@@ -64,16 +64,21 @@ function itemsMatching(text) {
     .map(([, item]) => item);
 }
 
-/** The names whose words are most like those typed, by the pairs of letters that they share. */
+/** The names whose words are most like those typed, by the pairs of letters that they share. A word with a
+ * digit is taken for a code, and like codes say nothing about their items. */
 function itemsLike(text) {
-  const pairsOf = (word) => new Set(Array.from(`${word} `, (_, at) => ` ${word} `.slice(at, at + 2)));
+  const letterPairs = (word) => new Set(Array.from(`${word} `, (_, at) => ` ${word} `.slice(at, at + 2)));
   const likeness = (a, b) => (2 * [...a].filter((pair) => b.has(pair)).length) / (a.size + b.size);
-  const typed = wordsOf(text).slice(0, 8).map(pairsOf);
+  const typed = wordsOf(text)
+    .filter((word) => !/\d/.test(word))
+    .slice(0, 8)
+    .map(letterPairs);
+  if (!typed.length) return [];
   const known = new Map();
   const scoresOf = (word) =>
-    known.get(word) ?? known.set(word, typed.map(likeness.bind(null, pairsOf(word)))).get(word);
+    known.get(word) ?? known.set(word, typed.map(likeness.bind(null, letterPairs(word)))).get(word);
   const score = (item) => {
-    const scores = item.key.split(/[\s/,-]+/).map(scoresOf);
+    const scores = folded(item.name).split(/[\s/,-]+/).map(scoresOf);
     return typed.reduce((sum, _, at) => sum + Math.max(...scores.map((each) => each[at])), 0) / typed.length;
   };
   return items
@@ -84,76 +89,13 @@ function itemsLike(text) {
     .map(([, item]) => item);
 }
 
-function itemButton(item) {
-  return linkButton(item.name, () => {
-    answerFor(item);
-    byId("item-summary").focus();
-  });
-}
-
 function noAnswerFor(text) {
+  search.item = null;
   const near = itemsLike(text).flatMap((item, at) => [at ? " or " : " Did you mean ", itemButton(item)]);
   const scope =
     ` The page names ${number(items.length)} of the ${number(data.itemCount)} items, the commonest first; ` +
     `one that fewer than ${data.leastCustomers} customers bought is too rare to be shown.`;
   const ends = [near.length ? "?" : "", items.length < data.itemCount ? scope : ""];
-  byId("item-summary").replaceChildren(`No item on this page matches “${text.trim()}”.`, ...near, ...ends);
+  byId("item-summary").replaceChildren(`No item on this page matches “${isolated(text.trim())}”.`, ...near, ...ends);
   byId("answers").hidden = true;
-}
-
-function answerFor(item, fillBox = true) {
-  if (fillBox) byId("item-search").value = item.name;
-  const name = element("strong", {}, element("bdi", {}, item.name));
-  const rarity =
-    item.count < data.minCount
-      ? ` That is too rare for a rule, which needs ${number(data.minCount)}, so nothing about it was tested.`
-      : "";
-  const isFee = data.fees.includes(item.name);
-  const lack = item.leads ? "" : " This page has no room for its pairs.";
-  const why = isFee ? " It is taken for a fee, so nothing is suggested with it." : lack;
-  const code = item.shownCode ? ` (${item.shownCode}) ` : " ";
-  byId("item-summary").replaceChildren(name, code, howCommon(item), rarity, why);
-  byId("answers").hidden = Boolean(why);
-  if (why) return;
-  fillAnswer(byId("leads-to"), item, "antecedent", `Baskets with ${item.name} also tend to have…`);
-  fillAnswer(byId("comes-from"), item, "consequent", `Baskets are likelier to have ${item.name} if they have…`);
-}
-
-function fillAnswer(panel, item, side, title) {
-  const pairs = side === "antecedent" ? item.leads : item.follows;
-  const none = data.frequentOnly
-    ? `No product shares ${counted(data.minCount, "basket")} with it, and rarer pairs are not known.`
-    : `No other product that still sells was bought with it by ${data.leastCustomers} customers or more.`;
-  const rows = pairs.map(([other, both, standsUp]) => answerRow(item, items[other], both, standsUp, side));
-  panel.replaceChildren(element("h3", {}, title), rows.length ? element("ol", {}, ...rows) : element("p", {}, none));
-  const holds = (rule) => rule[side].includes(item);
-  if (rules.some(holds)) {
-    const label = `with ${item.name} under “${side === "antecedent" ? "If" : "Then"}”`;
-    panel.append(
-      linkButton("See its rules in the table", () => {
-        pickRules(label, holds);
-        goToTable();
-      }),
-    );
-  }
-}
-
-/** `standsUp` is whether the shortlist has the pair, in either direction. */
-function answerRow(item, other, both, standsUp, side) {
-  const [left, right] = side === "antecedent" ? [item, other] : [other, item];
-  const isThis = (rule) => rule.items.length === 2 && rule.items[0] === left && rule.items[1] === right;
-  const rule = rules.find(isThis) ?? {
-    antecedent: [left],
-    consequent: [right],
-    support_count: both,
-    antecedent_count: left.count,
-    consequent_count: right.count,
-    confidence: both / left.count,
-    lift: (both * data.baskets) / (left.count * right.count),
-  };
-  const doubt = rule.lift <= 1 ? "Popular anyway" : "Only a lead";
-  const mark = rule.shortlist ? "Shortlisted" : standsUp ? "The pair stands up" : doubt;
-  const badge = element("span", { className: `badge ${standsUp ? "sound" : "doubtful"}` }, mark);
-  const heading = element("div", {}, itemButton(other), " ", badge);
-  return element("li", {}, heading, element("strong", {}, times(rule.lift)), element("p", {}, sentence(rule)));
 }

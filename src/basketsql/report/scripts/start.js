@@ -41,9 +41,11 @@ function startPictures() {
 }
 
 document.documentElement.classList.add("running");
+startFindings();
 if (rules.length) {
   startSearch();
   startTable();
+  startViews();
 }
 unpackChartLibrary().then(startPictures, () => {
   for (const chart of document.querySelectorAll(".chart")) chart.textContent = "The pictures need a newer browser.";

@@ -9,17 +9,20 @@ const CELLS = {
   support: percent,
   confidence: percent,
   lift: times,
-  lift_low: times,
+  lift_low: (lift) => (lift === undefined ? "" : times(lift)),
   value: (value) => (typeof value === "number" ? number(value, 2) : ""),
   shortlist: (kept) => (kept ? "Yes" : ""),
 };
 
+const FIRST_ORDER = rules[0]?.shortlist ? "shortlist" : "lift";
+
 const table = {
   rows: rules,
   page: 0,
-  column: rules[0]?.shortlist ? "shortlist" : "lift",
+  /** Null for the order of the search's answer: its pairs as they were shown, and then the shortest rules. */
+  column: FIRST_ORDER,
   descending: true,
-  /** Set by a click on a chart or in the search: {label, holds}. */
+  /** See picks.js. */
   pick: null,
 };
 
@@ -38,20 +41,12 @@ function startTable() {
   byId("previous").onclick = () => turnPage(-1);
   byId("next").onclick = () => turnPage(1);
   byId("download").onclick = download;
-  byId("clear").onclick = () => {
-    form.reset();
-    pickRules();
-    goToTable();
-  };
-  // After Back, a browser fills the form in again, late and without an event of its own.
-  addEventListener("pageshow", () => setTimeout(refreshTable));
-  refreshTable();
-}
-
-/** Show just the rules that `holds` accepts, or all of them. Typed filters stay. */
-function pickRules(label, holds) {
-  for (const note of document.querySelectorAll(".picked")) note.replaceChildren();
-  table.pick = holds ? { label, holds } : null;
+  byId("clear").onclick = () =>
+    step(() => {
+      form.reset();
+      pickRules();
+      goToTable();
+    });
   refreshTable();
 }
 
@@ -68,16 +63,20 @@ function sortBy(column) {
 
 function refreshTable() {
   const tests = activeFilters();
-  table.rows = rules.filter((rule) => tests.every(({ holds }) => holds(rule))).sort(comparison());
+  const known = new Set([...(picked()?.first ?? []), ...rules]);
+  table.rows = [...known].filter((rule) => tests.every(({ holds }) => holds(rule))).sort(comparison());
   const all = counted(rules.length, "rule");
-  const picked = `: ${tests.map(({ label }) => label).join("; ")}`;
-  byId("matches").textContent = tests.length ? `${number(table.rows.length)} of ${all}${picked}` : all;
+  const further = table.rows.filter((rule) => rule.isCounted).length;
+  const more = further ? `, and ${counted(further, "more pair")} from the search` : "";
+  const labels = tests.map(({ label }) => label).join("; ");
+  byId("matches").textContent = tests.length ? `${number(table.rows.length - further)} of ${all}${more}: ${labels}` : all;
   byId("clear").hidden = !tests.length;
   for (const heading of headings()) {
     if (heading.dataset.column !== table.column) heading.removeAttribute("aria-sort");
     else heading.setAttribute("aria-sort", table.descending ? "descending" : "ascending");
   }
   showPage(0);
+  tellPick();
   document.dispatchEvent(new Event("rows"));
 }
 
@@ -85,13 +84,17 @@ function refreshTable() {
 function activeFilters() {
   const { words, baskets, confidence, lift, worth, shortlist } = byId("filters").elements;
   const wanted = wordsOf(words.value);
-  // 7 of 100 must pass 7%, though 7 / 100 * 100 is not 7 in floating point.
-  const atLeast = ({ value, valueAsNumber: least }, label, measure) =>
-    value && { label: label.replace("#", value), holds: (rule) => measure(rule) >= least - Math.abs(least) * 1e-14 };
+  const atLeast = ({ value }, label, measure) => {
+    if (!value.trim()) return null;
+    const least = typedNumber(value);
+    if (Number.isNaN(least)) return { label: `“${isolated(value)}” is not a number`, holds: () => false };
+    // 7 of 100 must pass 7%, though 7 / 100 * 100 is not 7 in floating point.
+    return { label: label.replace("#", least), holds: (rule) => measure(rule) >= least - Math.abs(least) * 1e-14 };
+  };
   return [
-    table.pick,
+    picked(),
     wanted.length && {
-      label: `an item’s name has “${words.value.trim()}”`,
+      label: `an item’s name has “${isolated(words.value.trim())}”`,
       holds: (rule) => rule.items.some((item) => wanted.every((word) => item.key.includes(word))),
     },
     atLeast(baskets, "# baskets or more", (rule) => rule.support_count),
@@ -102,16 +105,24 @@ function activeFilters() {
   ].filter(Boolean);
 }
 
+/** Commas part thousands where they could, as on this page. Otherwise a comma is the decimal mark. */
+function typedNumber(text) {
+  const digits = text.replace(/[\s%×x]/g, "");
+  if (/^-?[1-9]\d{0,2}(,\d{3})+(\.\d*)?$/.test(digits)) return Number(digits.replaceAll(",", ""));
+  return Number(digits.replace(/\.(?=.*,)/g, "").replace(",", "."));
+}
+
 function comparison() {
   const { column, descending } = table;
+  if (!column) return (a, b) => a.items.length - b.items.length;
   const sign = descending ? -1 : 1;
-  if (!SIDES.includes(column)) return (a, b) => sign * (a[column] - b[column]);
+  if (!SIDES.includes(column)) return (a, b) => sign * ((a[column] ?? -Infinity) - (b[column] ?? -Infinity));
   const { compare } = new Intl.Collator("en", { numeric: true, ignorePunctuation: true });
   return (a, b) => sign * compare(itemSet(a[column]), itemSet(b[column]));
 }
 
-function turnPage(step) {
-  showPage(table.page + step);
+function turnPage(pages) {
+  showPage(table.page + pages);
   if (byId("toolbar").getBoundingClientRect().top < 60) byId("toolbar").scrollIntoView();
 }
 

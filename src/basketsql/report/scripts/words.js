@@ -8,11 +8,17 @@ const data = JSON.parse(byId("data").textContent);
 const folded = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
 const wordsOf = (text) => folded(text).split(/\s+/).filter(Boolean);
 
-/** Commonest first. `leads` and `follows` are its pairs, if the page had room. A name may hold the code already. */
-const items = data.items.map(([name, code, count, leads, follows]) => {
-  const shownCode = code && !name.endsWith(`[${code}]`) ? code : null;
-  return { name, code, shownCode, count, leads, follows, key: folded(`${name} ${code ?? ""}`) };
-});
+/** A name that runs right to left, or holds marks of direction, would otherwise reorder the words around it. */
+const TURNS = /[\u0590-\u08ff\u200f\u202a-\u202e\u2066-\u2069\ufb1d-\ufefc\u{10800}-\u{10fff}\u{1e800}-\u{1efff}]/u;
+const isolated = (text) => (TURNS.test(text) ? `\u2068${text.replace(/[\u2066-\u2069]/g, "")}\u2069` : text);
+
+/** Commonest first, each with its answers if the page had room. A name may hold the code already. */
+const items = data.items.map(([name, code, count, leads, follows, substitutes, sequels]) => ({
+  ...{ name, code, count, leads, follows, substitutes, sequels },
+  shown: isolated(name),
+  shownCode: code && !name.endsWith(`[${code}]`) ? code : null,
+  key: folded(`${name} ${code ?? ""}`),
+}));
 
 /** The shortlist first, then the others by lift. */
 const rules = data.rules.map((values) => {
@@ -35,6 +41,7 @@ function linkButton(text, onclick) {
 
 const number = (value, places = 0) => value.toFixed(places).replace(/\B(?=(\d{3})+\b)/g, ",");
 const counted = (count, noun) => `${number(count)} ${noun}${count === 1 ? "" : "s"}`;
+const roughly = (expected) => number(expected, expected < 10 ? 1 : 0);
 const times = (lift) => `${number(lift, lift < 2 ? 2 : lift < 100 ? 1 : 0)}×`;
 
 /** Whole from 10% up, else to two figures. Only a rule that never fails reads as 100%. */
@@ -44,10 +51,10 @@ function percent(share) {
   return `${Number(value >= 10 ? value.toFixed(0) : value.toPrecision(2))}%`;
 }
 
-const itemSet = (side) => side.map(({ name }) => name).join(" + ");
+const itemSet = (side) => side.map(({ shown }) => shown).join(" + ");
 
 function listed(side) {
-  const names = side.map(({ name }) => name);
+  const names = side.map(({ shown }) => shown);
   return names.length > 1 ? `${names.slice(0, -1).join(", ")} and ${names.at(-1)}` : names[0];
 }
 
@@ -64,7 +71,7 @@ function sentence(rule) {
     `${number(rule.support_count)} also had ${listed(rule.consequent)}: ` +
     `${percent(rule.confidence)}, against ${percent(rule.consequent_count / data.baskets)} of all baskets.`;
   if (!rule.shortlist) return counts;
-  const expected = number(rule.expected_count, rule.expected_count < 10 ? 1 : 0);
+  const expected = roughly(rule.expected_count);
   const customers = rule.customers ? `, from ${knownCustomers(rule)}` : "";
   return `${counts} That is ${number(rule.support_count)} against ${expected} expected ${data.chance}${customers}.`;
 }
