@@ -85,7 +85,7 @@ def test_a_trend_marks_part_months_keeps_empty_ones_and_answers_a_tap(visit, gap
     can_tap = browser.browser_type.name == "chromium"
     page = visit(gappy, width=390, touch=can_tap)
     trend = page.locator("#bundles .trend").first
-    expect(trend).to_contain_text("Share of each month’s baskets with the whole set")
+    expect(trend).to_contain_text("Share of baskets with the set, by month")
     figures = [
         "Sep 2025, part: 11 of 132 baskets, 8.3%",
         "Oct 2025: 31 of 372 baskets, 8.3%",

@@ -112,7 +112,7 @@ function drawScatter(chart, width) {
   const layout = {
     width,
     height: CHART_HEIGHT,
-    margin: { l: 56, r: 72, t: 10, b: 48, autoexpand: false }, // No dot moves when the colour bar changes.
+    margin: { l: 64, r: 72, t: 10, b: 48, autoexpand: false }, // No dot moves when the colour bar changes.
     xaxis: { ...axis, ...logarithmic, range, title: { text: "Support: share of all baskets", font: { size: 12 } } },
     yaxis: { ...axis, range: [0, 1.03], title: { text: "Confidence: how often the rule holds", font: { size: 12 } } },
   };
