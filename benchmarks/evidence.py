@@ -1,6 +1,6 @@
 """How the shortlist does on real and on shuffled data: `python benchmarks/evidence.py [PART...]`.
 
-Prints the figures of docs/measures.md. The parts are shuffles, seasons, false-alarms, power, held-out and cost.
+Prints figures of docs/statistics.md. The parts are shuffles, seasons, false-alarms, power, held-out and cost.
 """
 
 import sys

@@ -1,6 +1,6 @@
 """Recommendations beside rusket's, and comparisons of random halves: `python benchmarks/recommenders.py [PART...]`.
 
-Prints the figures of docs/recommending.md. The parts are hit-rates and halves.
+Prints figures of docs/statistics.md. The parts are hit-rates and halves.
 """
 
 import sys

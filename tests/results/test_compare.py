@@ -141,7 +141,7 @@ def surplus_and_cumulants(table, log_odds):
 
 
 def score_test(sides, left, right):
-    """Steps 1 and 2 of the method in docs/recommending.md: the direction, and the p-value."""
+    """Steps 1 and 2 of the method for pairs in docs/statistics.md: the direction, and the p-value."""
     here, there = (tables_by_size(side, left, right) for side in sides)
     agree = sum(a * d / (a + b + c + d) for a, b, c, d in here + there)
     differ = sum(b * c / (a + b + c + d) for a, b, c, d in here + there)
