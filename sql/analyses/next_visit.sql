@@ -310,57 +310,94 @@ FROM nexts
 SEMI JOIN $held AS held ON held.visit = nexts.visit AND held.item = nexts.item
 GROUP BY nexts.item, nexts.next_item, nexts.buyer;
 
--- name: orders
--- One row per sequel, and whether it has more customers than if each had made their own visits in any order.
-WITH buyers AS (
-    SELECT visits.buyer, count(*) AS visits FROM $visits AS visits
-    GROUP BY visits.buyer
-),
-
-others AS (
-    SELECT
-        own.item,
-        own.next_item,
-        trial.visit - trial.since AS looked,
-        buyers.visits - own.with_next AS visits,
-        buyers.visits - own.with_next - own.with_item + coalesce(met.visits, 0) AS lacking
-    FROM $bought_both AS own
-    INNER JOIN $visits AS trial ON trial.visit = own.visit AND trial.since IS NOT NULL
-    INNER JOIN buyers ON buyers.buyer = own.buyer
-    LEFT JOIN $met AS met ON met.item = own.item AND met.next_item = own.next_item AND met.buyer = own.buyer
-),
-
--- The chance that `looked` visits, drawn from the customer's visits without the next item, all lack the item.
-misses AS (
-    SELECT
-        others.item,
-        others.next_item,
-        list_product(list_transform(
-            range(others.looked), lambda drawn: greatest(others.lacking - drawn, 0) / (others.visits - drawn)
-        )) AS chance
-    FROM others
-),
-
-sums AS (
-    SELECT
-        sequels.item,
-        sequels.next_item,
-        sequels.customers,
-        sum(1 - misses.chance) AS expected,
-        sum(misses.chance * (1 - misses.chance)) AS variance
-    FROM misses
-    INNER JOIN $sequels AS sequels ON sequels.item = misses.item AND sequels.next_item = misses.next_item
-    GROUP BY sequels.item, sequels.next_item, sequels.customers
-)
-
-SELECT sums.item, sums.next_item, exp($log_p) * greatest(count(*) OVER (), $least_tests) <= $alpha AS order_matters
-FROM sums;
-
 -- name: followers
 -- One row per candidate and customer who bought its items in that order, with the two visits.
 SELECT own.item, own.next_item, own.visit, earlier.last_visit
 FROM $earlier AS earlier
 INNER JOIN $bought_both AS own ON own.visit = earlier.visit AND own.item = earlier.item;
+
+-- name: all_visits
+-- One row per candidate and customer who tried its next item: the visits that they looked back on, their visits without
+-- the next item, and how many of those lack the item too.
+WITH buyers AS (
+    SELECT visits.buyer, count(*) AS visits FROM $visits AS visits
+    GROUP BY visits.buyer
+)
+
+SELECT
+    own.item,
+    own.next_item,
+    own.visit,
+    trial.visit - trial.since AS looked,
+    buyers.visits - own.with_next AS visits,
+    buyers.visits - own.with_next - own.with_item + coalesce(met.visits, 0) AS lacking
+FROM $bought_both AS own
+INNER JOIN $visits AS trial ON trial.visit = own.visit AND trial.since IS NOT NULL
+INNER JOIN buyers ON buyers.buyer = own.buyer
+LEFT JOIN $met AS met ON met.item = own.item AND met.next_item = own.next_item AND met.buyer = own.buyer;
+
+-- name: visits_on_sale
+-- The same for the sequels that are `in_order` so far, among only the visits on which both items were on sale.
+-- Otherwise a launch would follow whatever its buyers were fond of.
+WITH held AS MATERIALIZED (
+    SELECT held.visit, held.item FROM $held AS held
+    WHERE held.item IN (SELECT unnest([pairs.item, pairs.next_item]) FROM $in_order AS pairs)
+),
+
+sold AS (
+    SELECT held.item, min(visits.day) AS first_day, max(visits.day) AS last_day
+    FROM held
+    INNER JOIN $visits AS visits ON visits.visit = held.visit
+    GROUP BY held.item
+)
+
+SELECT
+    own.item,
+    own.next_item,
+    own.visit,
+    trial.visit - trial.since AS looked,
+    count(*) AS visits,
+    count(*) - count(with_item.item) AS lacking
+FROM $bought_both AS own
+SEMI JOIN $in_order AS pairs ON pairs.item = own.item AND pairs.next_item = own.next_item
+INNER JOIN sold AS lefts ON lefts.item = own.item
+INNER JOIN sold AS rights ON rights.item = own.next_item
+INNER JOIN $visits AS trial ON trial.visit = own.visit
+INNER JOIN $visits AS other ON other.buyer = own.buyer
+ANTI JOIN held AS with_next ON with_next.visit = other.visit AND with_next.item = own.next_item
+LEFT JOIN held AS with_item ON with_item.visit = other.visit AND with_item.item = own.item
+WHERE other.day BETWEEN greatest(lefts.first_day, rights.first_day) AND least(lefts.last_day, rights.last_day)
+GROUP BY own.item, own.next_item, own.visit, trial.visit, trial.since
+HAVING count(*) FILTER (other.visit >= trial.since AND other.visit < trial.visit) = looked;
+
+-- name: in_order
+-- One row per sequel that has more customers than if each had made those visits in any order. `chance` is that of
+-- drawing `looked` of them that all lack the item.
+WITH misses AS (
+    SELECT
+        buyers.*,
+        list_product(list_transform(
+            range(buyers.looked), lambda drawn: greatest(buyers.lacking - drawn, 0) / (buyers.visits - drawn)
+        )) AS chance
+    FROM $buyers AS buyers
+    SEMI JOIN $sequels AS sequels ON sequels.item = buyers.item AND sequels.next_item = buyers.next_item
+),
+
+sums AS (
+    SELECT
+        misses.item,
+        misses.next_item,
+        count(followers.visit) AS customers,
+        sum(1 - misses.chance) AS expected,
+        sum(misses.chance * (1 - misses.chance)) AS variance
+    FROM misses
+    LEFT JOIN $followers AS followers
+        ON followers.item = misses.item AND followers.next_item = misses.next_item AND followers.visit = misses.visit
+    GROUP BY misses.item, misses.next_item
+)
+
+SELECT sums.item, sums.next_item FROM sums
+WHERE exp($log_p) * $order_tests <= $alpha;
 
 -- name: gaps
 -- One row per candidate, with the days between its two purchases. Ids that differ in case are one of its `people`.
@@ -414,13 +451,13 @@ SELECT
     sequels.expected,
     sequels.customers / audiences.customers AS confidence,
     sequels.customers / sequels.expected AS adjusted_lift,
-    orders.order_matters,
+    in_order.item IS NOT NULL AS order_matters,
     gaps.median_days,
     sequels.p_adjusted,
     sequels.extra,
     gaps.people
 FROM $sequels AS sequels
-INNER JOIN $orders AS orders ON orders.item = sequels.item AND orders.next_item = sequels.next_item
+LEFT JOIN $in_order AS in_order ON in_order.item = sequels.item AND in_order.next_item = sequels.next_item
 INNER JOIN $gaps AS gaps ON gaps.item = sequels.item AND gaps.next_item = sequels.next_item
 INNER JOIN $audiences AS audiences ON audiences.item = sequels.item AND audiences.next_item = sequels.next_item
 INNER JOIN item_names AS lefts ON lefts.item_id = sequels.item

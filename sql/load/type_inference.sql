@@ -20,6 +20,10 @@ LIMIT 1;  -- noqa: AM09
 -- One row per text: the time that it spells, or null. It is far quicker than dates.sql.
 SELECT *, $reading AS reading, try_cast(text AS TIMESTAMP) AS value FROM $texts AS texts;
 
+-- name: without_units
+-- The same texts, without a word that follows a number.
+SELECT * REPLACE (regexp_replace(text, '(\d) ?\pL+\.?$', '\1') AS text) FROM $texts AS texts;  -- noqa: AL05, AM04
+
 -- name: flags
 -- One row per text: whether it says yes or no, or null. A quantity says yes if it is above zero.
 SELECT

@@ -1,9 +1,11 @@
 import json
 import math
 import random
+import re
 from collections import Counter, defaultdict
-from datetime import date
+from datetime import date, timedelta
 from importlib.resources import files
+from pathlib import Path
 
 import duckdb
 import pyarrow as pa
@@ -392,3 +394,17 @@ def test_journeys_december(data):
         baskets = len(bought.filter(f"item = '{item}' AND month(date) = 12").select("basket_id").distinct())
         assert (item, "more", baskets) in rows
     assert split_by_chance(result, "customer", "basket") <= 1
+
+
+def test_the_table_says_which_items_were_launched_or_dropped(run):
+    days = [date(2026, 1, 1) + timedelta(at) for at in range(180)]
+    lines = [
+        f"{day}-{copy},{day},{item}"
+        for day in days
+        for copy in range(3)
+        for item in ("tea", "old mug" if day.month < 4 else "new mug")
+    ]
+    Path("s.csv").write_text("\n".join(["order_id,order_date,product", *lines]))
+    run("mine", "s.csv")
+    table = run("compare", "s.rules.duckdb", "--a", "month(order_date) < 4", "--items").stdout
+    assert re.search("old mug .* until 2026-03-31", table) and re.search("new mug .* from 2026-04-01", table)

@@ -122,6 +122,22 @@ def test_seasons_a_replaced_code_and_trolleys_are_no_sequels():
     assert found(mined(lines)) == {}
 
 
+def test_a_launch_is_no_sequence():
+    """Fans buy a red bag on half of their visits. From week 20 a blue one comes with it, as soon as they see it."""
+    rng, lines = random.Random(3), []
+    for customer in range(1500):
+        is_fan = customer < 500
+        for week in range(0, 40, 4):
+            items = {f"item {rng.randrange(400)}"}
+            if is_fan and rng.random() < 0.6:
+                items |= {"red bag", "blue bag"} if week >= 20 else {"red bag"}
+            elif is_fan and week == 20:
+                items.add("blue bag")
+            day = date(2026, 1, 5) + timedelta(weeks=week)
+            lines += [(f"{customer}-{week}", day, f"C{customer}", item) for item in items]
+    assert found(mined(lines)) == {("red bag", "blue bag"): False}
+
+
 def test_two_stores_ranges_are_no_sequels():
     rng, lines = random.Random(1), ["order_id,order_date,customer_id,store,product"]
     for customer in range(600):

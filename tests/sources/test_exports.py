@@ -204,3 +204,12 @@ def test_a_result_without_baskets_discloses_nothing_private(write):
     for text in (stored, Path("r.duckdb").read_bytes().decode("latin-1"), Path("r.html").read_text(encoding="utf-8")):
         secrets = ("KEY1", "TITLETEXT", "FOLDERNAME", "FILTERTEXT", "RAREITEM", "rareitem")
         assert [secret for secret in secrets if secret in text] == []
+
+
+def test_a_quantity_may_have_a_unit(write):
+    file = write("order_id,product,quantity\n1,tea,1 pcs\n1,jam,2x\n2,bun,-1 pcs\n2,tea,1.5 kg\n")
+    assert basketsql.mine(file).sql("SELECT basket, item FROM transactions ORDER BY ALL").fetchall() == [
+        ("1", "jam"),
+        ("1", "tea"),
+        ("2", "tea"),
+    ]

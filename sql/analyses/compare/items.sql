@@ -189,3 +189,24 @@ WHERE $every OR (t.differs AND mirrors.id IS NULL);
 -- The changes that pass the item filters.
 SELECT changes.* FROM $changes AS changes
 WHERE (len($required) = 0 OR list_contains($required, changes.item)) AND NOT list_contains($excluded, changes.item);
+
+-- name: on_sale
+-- One row per named item, with its first and last sale where those are over four weeks inside the data's dates.
+WITH lines AS (
+    SELECT CAST(basket_items.date AS DATE) AS day, unnest(basket_items.items) AS item_id FROM basket_items
+),
+
+span AS (
+    SELECT CAST(min(basket_items.date) AS DATE) AS first_day, CAST(max(basket_items.date) AS DATE) AS last_day
+    FROM basket_items
+)
+
+SELECT
+    item_names.item,
+    CASE WHEN min(lines.day) > span.first_day + 28 THEN min(lines.day) END AS first_day,
+    CASE WHEN max(lines.day) < span.last_day - 28 THEN max(lines.day) END AS last_day
+FROM lines
+INNER JOIN item_names ON item_names.item_id = lines.item_id
+CROSS JOIN span
+WHERE list_contains(CAST($names AS VARCHAR[]), item_names.item)
+GROUP BY item_names.item, span.first_day, span.last_day;

@@ -175,6 +175,11 @@ WHERE numbered.place IN (SELECT offers.place FROM $offers AS offers);
 -- The same rows, with their measures.
 SELECT measured.*, measured.lift <= 1 AS popular_anyway FROM $measured AS measured;
 
+-- name: fillers
+-- One row: the offers that are best-sellers.
+SELECT count(*) AS offers FROM $offers AS offers
+SEMI JOIN $used AS rules ON rules.place = offers.place AND rules.antecedent_id = 0;
+
 -- name: for_one_basket
 -- One row per offer, with its rule.
 SELECT offers.rank, reasons.consequent[1] AS item, $columns

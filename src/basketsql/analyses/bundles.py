@@ -16,7 +16,7 @@ from basketsql.queries.context import Context
 from basketsql.queries.customers import Customers
 from basketsql.queries.listing import listed
 from basketsql.queries.question import PassedOn, Question
-from basketsql.queries.screen import MORE, Block, Page, only_known_customers, page
+from basketsql.queries.screen import ANONYMOUS, MORE, Block, Page, only_known_customers, page
 from basketsql.sqltext import Name, Query, Relation, Table, query
 from basketsql.store.dataset import BASKET_ITEMS
 from basketsql.store.migrate import has_earlier_findings, how_to_refresh
@@ -108,19 +108,21 @@ def screen(context: Context, options: BundleOptions, more: str = MORE) -> Iterat
     if not first.values["bundle"]:
         yield how_many
         return
-    has_customers = any(first.values["customers"])
-    known = " Only known customers are counted." if only_known_customers(first) else ""
-    yield _table(first, has_customers, "*" if _are_groups(context, options) else "")
+    people = ["customers"] if any(first.values["customers"]) else []
+    people += ["anonymous_baskets"] if only_known_customers(first) else []
+    yield _table(first, people, "*" if _are_groups(context, options) else "")
     yield how_many
     among = f" in baskets of that {context.run.alike}" if context.run.alike else ""
     yield f"* Of the best rule alone: its items, and its lift and extra baskets against chance{among}."
     if not _are_groups(context, options):
-        yield f"The other figures are of the baskets that hold the whole set.{known}"
+        yield "The other figures are of the baskets that hold the whole set."
+        if "anonymous_baskets" in people:
+            yield ANONYMOUS
     if not options.unlike:
         yield from _hint_if_alike(context, first.values["items"])
 
 
-def _table(first: Page, has_customers: bool, mark: str) -> list[table.Column]:
+def _table(first: Page, people: list[str], mark: str) -> list[table.Column]:
     """`mark` follows the headings of the set's own figures."""
     values = first.values
     of_rules = ({*left, *right} for left, right in zip(*(values[side] for side in SIDES), strict=True))
@@ -137,8 +139,7 @@ def _table(first: Page, has_customers: bool, mark: str) -> list[table.Column]:
     if "codes" in values:
         texts["codes"] = in_lines([[table.cell([code]) for code in codes] for codes in values["codes"]])
     figures = [first.column("support_count", f"baskets{mark}")]
-    if has_customers:
-        figures.append(first.column("customers"))
+    figures += [first.column(name, name.removesuffix("_baskets")) for name in people]
     if "value" in values:
         is_large = all(abs(value) >= 100 for value in values["value"])
         figures.append(table.column(f"value{mark}", values["value"], "whole" if is_large else "ratio"))

@@ -90,6 +90,8 @@ def rows(context: Context, options: NextOptions) -> Query:
             context.note(_too_few_buyers(sql, name))
         if (sql.table("findings").rows or 0) < (1 if name else FEW):
             context.note(context.coarser_level)
+            if options.days:
+                context.note("Customers who come back seldom need more --days, or none to look back on the last visit.")
     order = {"order_matters": "DESC", "extra": "DESC", "item": "ASC", "next_item": "ASC"}
     return listed(context, sql.query("listed"), options, order, hidden=["extra"])
 
@@ -108,7 +110,6 @@ def _trials(context: Context, item: int | None, days: int | None) -> SqlFile:
         days=days or 1,
         least_trials=LEAST_TRIALS,
         least_customers=LEAST_FOLLOWERS,
-        least_tests=LEAST_TESTS,
         alpha=float(ALPHA),
     )
     sql.make("lines", "visits", "held", "firsts", "trials")
@@ -133,7 +134,10 @@ def _find(context: Context, sql: SqlFile) -> None:
     sql.make("candidates", pairs=union_all(pairs))
     with context.tuned(tuning.AS_WRITTEN):
         sql.make("next_firsts", "bought_both", "placed", "rights", "lefts", "too_late", "rechecks", "sequels")
-        sql.make("met", "orders", "followers", "gaps", "came_back", "audiences")
+        sql.make("met", "followers", "gaps", "came_back", "audiences")
+        sql.let(order_tests=max(sql.table("sequels").rows, LEAST_TESTS))
+        for visits in ("all_visits", "visits_on_sale"):
+            sql.make("in_order", buyers=sql.query(visits))
     sql.make("findings")
 
 
@@ -156,7 +160,7 @@ def screen(context: Context, options: NextOptions) -> Iterator[Block]:
     if any(first.values["order_matters"]):
         yield "Where order matters, it is a sequence: time the offer by the days that usually lie between."
     if not all(first.values["order_matters"]):
-        yield "Where order_matters is no, it may be taste alone: the same people like both, so offer it at any time."
+        yield "Where order_matters is no, it may be taste alone: the same people like both, so the days say little."
 
 
 def to_pass_on(context: Context, passed_on: PassedOn) -> Query:

@@ -13,7 +13,7 @@ from basketsql.options.running import ItemOptions
 from basketsql.output.text import item_set
 from basketsql.queries.context import Context
 from basketsql.queries.question import PassedOn, Question
-from basketsql.queries.screen import MORE, Block, only_known_customers, page
+from basketsql.queries.screen import ANONYMOUS, MORE, Block, only_known_customers, page
 from basketsql.sqltext import Name, Query, Table
 from basketsql.store.migrate import how_to_refresh
 from basketsql.thresholds import Number
@@ -81,9 +81,9 @@ def screen(context: Context, options: RuleOptions, more: str = MORE) -> Iterator
     also = ["anonymous_baskets"] if counts_customers else [] if options.shortlist else marking(run)
     first = page(context, rows, options, also)
     has_anonymous = counts_customers and only_known_customers(first)
-    yield from rule_blocks(first, options, named, more)
+    yield from rule_blocks(first, options, [*named, *(also if has_anonymous else [])], more)
     if has_anonymous:
-        yield "Only known customers are counted."
+        yield ANONYMOUS
     if run.rules and not (run.is_tested or options.shortlist):
         context.note("These rules have not been tested against chance. --shortlist does that.")
 

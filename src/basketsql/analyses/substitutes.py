@@ -1,5 +1,6 @@
 """The items that the same customers buy in place of each other: see sql/analyses/substitutes.sql."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from basketsql.columns import Column
@@ -13,6 +14,7 @@ from basketsql.queries.context import Context
 from basketsql.queries.customers import Customers
 from basketsql.queries.listing import ListingOptions, listed
 from basketsql.queries.question import PassedOn, Question
+from basketsql.queries.screen import Block, page
 from basketsql.sqltext import Query
 from basketsql.store.dataset import BASKET_ITEMS
 from basketsql.store.schema import LEAST_CUSTOMERS
@@ -120,6 +122,17 @@ def _note_reach(context: Context, sql: SqlFile, item: str | None) -> None:
         context.note(context.coarser_level)
 
 
+def screen(context: Context, options: SubstituteOptions) -> Iterator[Block]:
+    first = page(context, rows, options)
+    yield from first.blocks("pair")
+    if first.total:
+        yield "These customers bought both items, but together in far fewer baskets than expected: they pick one."
+        yield (
+            "That shows what to offer when one is out of stock. It does not show that one can leave the range: "
+            "many of its buyers may never take the other, so check its sales and try it on a small scale first."
+        )
+
+
 def to_pass_on(context: Context, passed_on: PassedOn) -> Query:
     """The pairs that others may see, under a lower limit on the work."""
     sql = _search(context, None, MAX_WORK_TO_PUBLISH)
@@ -146,6 +159,6 @@ QUESTION = Question(
     rows,
     COLUMNS,
     needs=("baskets", "customers"),
-    noun="pair",
+    screen=screen,
     published=published,
 )

@@ -54,7 +54,7 @@ def mine(sources: tuple[str, ...], output: str | None, format: str | None, quiet
             caution, findings = top_findings(context, "`basketsql {}` lists them all")
             say(*filter(None, [caution]))
             print_blocks(findings)
-            say(*_next_steps(run, typed, has_bundles(context)), *_levels(run, typed))
+            say(*_next_steps(run, typed, has_bundles(context)), *_levels(result, typed))
 
 
 def _summary(run: basketsql.Run, path: Path) -> Iterator[str]:
@@ -76,12 +76,19 @@ def _summary(run: basketsql.Run, path: Path) -> Iterator[str]:
     yield from (f"Note     {note}" for note in run.notes)
 
 
-def _levels(run: basketsql.Run, result: str) -> list[str]:
-    if not (run.item_columns and run.holds_baskets):
+def _levels(result: basketsql.Result, typed: str) -> list[str]:
+    """The finest kept column is the likeliest to show something, and the coarsest to be what links cross."""
+    names = result.run.item_columns
+    if not (names and result.run.holds_baskets):
         return []
-    name = run.item_columns[0]
-    other = re.sub(r"\W+", "_", name) + ".rules.duckdb"
-    return [f"At the level of a kept column: basketsql mine {result} --item {shlex.quote(name)} -o {other}"]
+    values = result.sql("SELECT count(DISTINCT COLUMNS(*)) FROM items").fetchall()[0][-len(names) :]
+    finest, *coarser = (name for _, name in sorted(zip(values, names, strict=True), reverse=True))
+    other = re.sub(r"\W+", "_", finest) + ".rules.duckdb"
+    across = [
+        f"Then, for links across groups: basketsql bundles {other} --across {shlex.quote(name)}"
+        for name in coarser[-1:]
+    ]
+    return [f"At the level of a kept column: basketsql mine {typed} --item {shlex.quote(finest)} -o {other}", *across]
 
 
 def _next_steps(run: basketsql.Run, result: str, has_bundles: bool) -> list[str]:

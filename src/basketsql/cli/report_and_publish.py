@@ -11,6 +11,7 @@ from basketsql.cli.printing import say
 from basketsql.publishing import SCHEMA, PublishOptions, folder_named
 from basketsql.publishing.targets.folder import file_of
 from basketsql.report import ReportOptions
+from basketsql.store.schema import LEAST_CUSTOMERS
 from basketsql.words import counted
 
 
@@ -56,3 +57,4 @@ def publish(path: str, **options: Any) -> None:
     for name, rows in tables.items():
         place = file_of(folder, name) if folder else f"{schema}.{name}"
         say(f"Published {place}: {counted(rows, 'row')}")
+    say(f"To protect customers, the tables name a rare item or pair only if {LEAST_CUSTOMERS} of them bought it.")

@@ -35,7 +35,7 @@ def weigh(strata: Strata, run: Run, measures: Measures, subsets: Relation, keep:
     if wanted and wanted.rows:
         itemsets = affordable(site, count.ancestors(wanted), words=run.baskets)
         judged = sql.make("judged", weighed=customers.weighed(rules, tested, wanted, itemsets))
-        notes = _about_customers(customers, run, judged)
+        notes = _about_customers(customers, run, verdicts(rules, judged, run, LOG_ALPHA))
     else:
         judged, notes = sql.make("judged", weighed=undiscounted(rules, tested)), []
 
@@ -126,14 +126,14 @@ def _bars(site: Site, run: Run, depth: int) -> list[float]:
     return [-log(2 ** sum(map(bool, possible[: at + 1])) * max(rules, 1)) for at, rules in enumerate(possible)]
 
 
-def _about_customers(customers: Customers, run: Run, judged: Table) -> list[str]:
+def _about_customers(customers: Customers, run: Run, judged: Query) -> list[str]:
     notes = []
     if shared := customers.shared_ids[1]:
         notes.append(
             f"In {percent(shared / run.baskets, 2)} of the baskets, {run.customer_column} is an id with far too many "
             "baskets for one customer, such as a guest's. Each of those counts as a customer of its own."
         )
-    lost = phrase("items_log_alpha <= $at AND season_log_alpha <= $at AND log_alpha > $at", at=LOG_ALPHA)
+    lost = phrase("verdict = 'few_customers'")
     if customers.visits.rows < FEW_CUSTOMERS and (
         rules := customers.site.local.row(row_count(select(judged, where=lost)))[0]
     ):

@@ -16,6 +16,7 @@ from basketsql.words import counted
 
 ROWS = 20
 MORE = "--limit N shows more"
+ANONYMOUS = "The customers are the known ones. The anonymous baskets have none, and are among the baskets too."
 
 Block = str | bytes | list[table.Column]
 """A paragraph, which is wrapped; text to print as it is; or a table."""
@@ -61,7 +62,7 @@ def page(context: Context, rows: Callable[[Context, Any], Query], options: Any, 
 
 def only_known_customers(first: Page) -> bool:
     """Take the baskets with no customer out of a page's `customers`. Returns whether there were any."""
-    anonymous = [baskets or 0 for baskets in first.values.pop("anonymous_baskets")]
+    anonymous = [baskets or 0 for baskets in first.values["anonymous_baskets"]]
     counts = zip(first.values["customers"], anonymous, strict=True)
     first.values["customers"] = [every and every - baskets for every, baskets in counts]
     return any(anonymous)

@@ -41,7 +41,8 @@ def _credited(local: Local, dataset: Dataset, baskets: Relation, returned: Table
     lessened = local.make(query("load/credits:lessened", baskets=baskets, credits=credits, keys=keys))
     (taken,) = local.row(select(lessened, [Raw("coalesce(sum(taken), 0)")]))
     notes.append(
-        f"Credit notes took {taken:,.2f} off the value of their customers' earlier purchases. "
-        f"Returns worth {owed - taken:,.2f} found no purchase."
+        f"In all, credit notes took {taken:,.2f} off the value of their customers' earlier purchases. "
+        f"Returns worth {owed - taken:,.2f} found no purchase; fees, corrections and returns with no customer are "
+        "among those."
     )
     return query("load/credits:credited", baskets=baskets, lessened=lessened, keys=keys)

@@ -48,7 +48,7 @@ class Verdict(NamedTuple):
     fingerprint: int
 
 
-def numbers(texts: Table) -> Query:
+def numbers(texts: Relation) -> Query:
     return query("load/numbers", texts=texts, currency=_CURRENCY)
 
 
@@ -120,12 +120,12 @@ class TypeInference:
         return {order: self._read_as(error.readings, column, order) for order in error.fitting}
 
     def quantity(self, column: Field) -> object:
-        """Null where it is no number."""
+        """Null where it is no number. A unit may follow, as in -1 pcs."""
         if not column.is_text:
             return phrase("CAST($number AS DOUBLE)", number=column.comparable())
         if (column.name, "number") in self._read:
             return self._read[column.name, "number"]
-        readings = self.steps.make(numbers(self._texts(column)))
+        readings = self.steps.make(numbers(query("load/type_inference:without_units", texts=self._texts(column))))
         usual = self.conventions.get(column.name, ".")
         verdicts = sorted(self._verdicts(readings, "number"), key=lambda each: (each.failed, each.reading != usual))
         return self._read_as(readings, column, verdicts[0].reading if verdicts else ".")

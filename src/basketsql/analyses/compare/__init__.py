@@ -11,10 +11,11 @@ from basketsql.analyses.compare.pairs import changed_pairs
 from basketsql.analyses.compare.sides import sides_of
 from basketsql.columns import EVIDENCE, RULES, Column
 from basketsql.errors import UsageError
+from basketsql.output import table
 from basketsql.queries.context import Context
 from basketsql.queries.listing import listed
 from basketsql.queries.question import Question
-from basketsql.queries.screen import Block, Page, page
+from basketsql.queries.screen import MORE, Block, Page, page
 from basketsql.sqltext import Query, Table, query
 
 MANUAL = """List the items that sell more or less in a set of baskets, and the pairs whose strength really differs.
@@ -72,7 +73,7 @@ def screen(context: Context, options: CompareOptions) -> Iterator[Block]:
     hidden = {"rank"} if options.by else {"rank", "group"}
     if options.items:
         items = page(context, rows, options)
-        yield from items.blocks("item" if options.all else "change", items.columns(hidden))
+        yield from _item_blocks(context, items, hidden, "item" if options.all else "change", MORE)
         return
     context.note_scope("rule", context.filters(options).with_)
     sides = sides_of(context, options)
@@ -84,10 +85,25 @@ def screen(context: Context, options: CompareOptions) -> Iterator[Block]:
         yield "Not shown, since --where names a column that only pairs have."
     else:
         items = _items_above(items_found, context, options)
-        yield from items.blocks("change", items.columns(hidden), "--items lists them alone")
+        yield from _item_blocks(context, items, hidden, "change", "--items lists them alone")
     yield ""
     yield "Pairs that go together differently"
     yield from pairs.blocks("pair" if options.all else "change", pairs.columns(hidden))
+
+
+def _item_blocks(context: Context, items: Page, hidden: set[str], noun: str, more: str) -> Iterator[Block]:
+    """An item that was launched or dropped differs between any two periods, so say which those are."""
+    names, columns = list(items.values["item"]), items.columns(hidden)
+    found = context.fetch(query("analyses/compare/items:on_sale", names=names)) if context.run.date_column else []
+    spans = {
+        item: " ".join(f"{word} {day}" for word, day in (("from", first), ("until", last)) if day)
+        for item, first, last in found
+    }
+    if any(spans.values()):
+        columns.append(table.column("sold only", [spans[name] for name in names]))
+    yield from items.blocks(noun, columns, more)
+    if any(spans.values()):
+        yield "An item that sold only from or until a date may differ because it was launched or dropped then."
 
 
 def _items_above(changes: Table, context: Context, options: CompareOptions) -> Page:

@@ -47,7 +47,13 @@ def rows(context: Context, options: RecommendOptions, passed_on: PassedOn | None
     offers = Offers(context, options, passed_on)
     if options.each_item:
         offers.beside_each(offers.pairs.each_item)
-        return offers.shown("for_each_item")
+        table = offers.shown("for_each_item")
+        if not passed_on and (fillers := offers.sql.row("fillers")[0]):
+            context.note(
+                f"Best-sellers fill {counted(fillers, 'row')}, for items with too few pairs. Those rows have no "
+                "antecedent, and their counts are of all baskets."
+            )
+        return table
     found = (_for_one_basket if options.baskets is None else _for_many)(context, options, offers)
     return with_codes(context, found, list(context.types(found))) if options.codes else found
 
