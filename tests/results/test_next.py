@@ -128,7 +128,7 @@ def test_a_launch_is_no_sequence():
     for customer in range(1500):
         is_fan = customer < 500
         for week in range(0, 40, 4):
-            items = {f"item {rng.randrange(400)}"}
+            items = {f"item {rng.randrange(400)}" for _ in range(rng.randint(1, 4))}
             if is_fan and rng.random() < 0.6:
                 items |= {"red bag", "blue bag"} if week >= 20 else {"red bag"}
             elif is_fan and week == 20:
