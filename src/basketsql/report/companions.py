@@ -7,6 +7,7 @@ from typing import Any
 
 from basketsql.analyses import next_visit, substitutes
 from basketsql.analyses.recommend import pairs as suggesting
+from basketsql.engines import tuning
 from basketsql.engines.sqlfile import SqlFile
 from basketsql.errors import BudgetError
 from basketsql.queries.context import Context
@@ -17,6 +18,9 @@ from basketsql.store.measures import RULE_KEYS
 ANSWERS = 5
 LEAST_LIFT = 1.01
 """Below this, an item would not read as likelier beside another."""
+
+MOST_LINES = 5_000_000
+"""Beyond this, a page does not wait for the substitutes and sequels."""
 
 Answers = dict[int, list[Sequence[Any]]]
 """For each item's id, some other items: each one's id, and then its figures."""
@@ -52,11 +56,13 @@ def companions(context: Context, shortlist: Relation, shown: PassedOn, items: in
         if context.run.holds_baskets:
             with suppress(BudgetError):
                 pairs.count(sql.query("answered", most=items))
-        rows = sql.fetch("companions", sides=pairs.sides, baskets=context.run.baskets, **_weighed(sql, pairs))
+        with context.tuned(tuning.AS_WRITTEN):
+            rows = sql.fetch("companions", sides=pairs.sides, baskets=context.run.baskets, **_weighed(sql, pairs))
 
     def answers(section: str, question: Question[Any], found: Callable[[Context, PassedOn], Query]) -> Answers | None:
-        with suppress(BudgetError), context.leaving():
-            return None if question.lack(context.run) else dict(sql.fetch(section, found=found(context, shown)))
+        if context.run.lines_used <= MOST_LINES and not question.lack(context.run):
+            with suppress(BudgetError), context.leaving():
+                return dict(sql.fetch(section, found=found(context, shown)))
         return None
 
     return Companions(
