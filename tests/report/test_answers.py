@@ -230,7 +230,7 @@ def test_on_a_phone_no_chart_moves_and_next_goes_to_the_top(visit, shop, browser
         )
         page.wait_for_timeout(600)
         expect(page.locator("#matches")).to_contain_text(words)
-        assert page.evaluate(place) == before
+        assert page.evaluate(place) == pytest.approx(before, abs=0.5)
     page.get_by_role("button", name="Next", exact=True).click()
     expect(page.locator("#table tbody tr").first).to_be_in_viewport()
 

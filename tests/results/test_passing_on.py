@@ -173,9 +173,12 @@ def test_suggestions_are_the_best_of_the_pairs_that_qualify(seed, monkeypatch):
 
     shown = items_on(page_of(result))
     assert len(shown) == len(sold)
-    for item, _, _, leads, follows in shown:
-        assert [shown[at][0] for at, _, _ in leads[:5]] == ranked[item][:5]
-        assert len(follows) == len(ranked[item][:5])
+    for item, _, _, leads, follows, *_ in shown:
+        likelier = [
+            other for other in ranked[item] if counts[item, other] * len(orders) >= 1.01 * sold[item] * sold[other]
+        ]
+        assert [shown[at][0] for at, _, _ in leads[:5]] == likelier[:5]
+        assert len(follows) == len(likelier[:5])
         for at, both, _ in leads + follows:
             assert (item, shown[at][0]) in allowed and both == counts[item, shown[at][0]]
 

@@ -1,5 +1,6 @@
 """The sets of items to sell together: see sql/analyses/bundles.sql."""
 
+import shlex
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import zip_longest
@@ -10,6 +11,7 @@ from basketsql.engines.site import Site
 from basketsql.mining.bundles import counted_bundles, grouped, uncounted_bundles
 from basketsql.options import kinds
 from basketsql.options.kinds import Names, Switch, Text
+from basketsql.options.spelling import is_on_command_line
 from basketsql.output import table
 from basketsql.output.text import item_set
 from basketsql.queries.context import Context
@@ -119,7 +121,7 @@ def screen(context: Context, options: BundleOptions, more: str = MORE) -> Iterat
         if "anonymous_baskets" in people:
             yield ANONYMOUS
     if not options.unlike:
-        yield from _hint_if_alike(context, first.values["items"])
+        yield from _hint_if_alike(context, options, first.values["items"])
 
 
 def _table(first: Page, people: list[str], mark: str) -> list[table.Column]:
@@ -162,13 +164,15 @@ def _related(items: list[str]) -> list[str]:
     return [line if table.width_of(line) <= ONE_LINE else f"({len(items):,} related)"] if items else []
 
 
-def _hint_if_alike(context: Context, sets: Sequence[list[str]]) -> Iterator[str]:
+def _hint_if_alike(context: Context, options: BundleOptions, sets: Sequence[list[str]]) -> Iterator[str]:
     sql = context.file(_FILE, sets=list(sets))
     clashes = _clashes(context, sql.query("set_members"), RuleListingOptions(unlike=True))
     (alike,) = sql.row("clashing", clashes=clashes)
     if 2 * alike > len(sets):
         yield f"Items have like names in {alike} of these {len(sets)}, as one product in several designs would."
-        yield "For sets of unlike items, give --unlike to `bundles`."
+        across = ["--across", options.across] if options.across else []
+        command = shlex.join(["basketsql", "bundles", str(context.store.file), *across, "--unlike"])
+        yield f"For unlike items: {command if is_on_command_line() else '`bundles(unlike=True)`'}"
 
 
 def published(context: Context, passed_on: PassedOn, limit: int | None) -> dict[str, Query]:

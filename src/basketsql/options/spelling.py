@@ -49,8 +49,12 @@ def for_caller(output: str = "result.export") -> Iterator[None]:
         TYPED.reset(token)
 
 
+def is_on_command_line() -> bool:
+    return _ON_COMMAND_LINE.get()
+
+
 def respelled(message: str, output: str = "result.export") -> str:
-    if _ON_COMMAND_LINE.get():
+    if is_on_command_line():
         return message
     setting = "|".join(_setting(flag) for flag in [*DECLARED, "--no-header"] if flag in message) or "(?!)"
     pattern = rf"{_KEPT}|{_START}(?:(?P<settings>(?:{setting})(?: (?:{setting}))*)|(?P<output>-o{_END}(?: FILE)?))"
