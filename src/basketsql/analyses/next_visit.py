@@ -134,11 +134,13 @@ def _find(context: Context, sql: SqlFile) -> None:
     sql.make("candidates", pairs=union_all(pairs))
     with context.tuned(tuning.AS_WRITTEN):
         sql.make("next_firsts", "bought_both", "placed", "rights", "lefts", "too_late", "rechecks", "sequels")
-        sql.make("met", "followers", "gaps", "came_back", "audiences")
-        sql.let(order_tests=max(sql.table("sequels").rows, LEAST_TESTS))
-        for visits in ("all_visits", "visits_on_sale"):
-            sql.make("in_order", buyers=sql.query(visits))
-    sql.make("findings")
+        sql.make("followers", "gaps", "came_back", "audiences")
+        order = context.file(
+            "analyses/next_order", **sql.values, order_tests=max(sql.table("sequels").rows, LEAST_TESTS)
+        )
+        order.make("in_order", buyers=order.make("met", "all_visits"))
+        order.make("in_order", buyers=order.make("on_sale", "calendars", "spans", "with_either", "visits_on_sale"))
+    sql.make("findings", in_order=order.table("in_order"))
 
 
 def _too_few_buyers(sql: SqlFile, name: str) -> str | None:
