@@ -203,13 +203,13 @@ GROUP BY t.rule_id, t.rest, t.cell;
 
 -- name: sums
 -- One row per test. The 2×2 tables are added up as Mantel and Haenszel do: the count that was seen, its expectation,
--- and its hypergeometric variance.
+-- and its hypergeometric variance. Rounding keeps the order of the sums out of the answer.
 SELECT
     t.rule_id,
     t.rest,
     sum(t.together) AS seen,
     round(sum(t.x * t.y / t.n), 9) AS expected,
-    sum(t.x * (t.n - t.x) * t.y * (t.n - t.y) / (t.n * t.n * greatest(t.n - 1, 1))) AS variance
+    round(sum(t.x * (t.n - t.x) * t.y * (t.n - t.y) / (t.n * t.n * greatest(t.n - 1, 1))), 10) AS variance
 FROM $tables AS t
 GROUP BY t.rule_id, t.rest;
 
