@@ -36,3 +36,10 @@ def test_supports_with_too_many_pairs_are_left_out(monkeypatch):
     found = basketsql.profile([[f"i{n}" for n in range(20)]] * 3 + [["i0", "i1"]] * 197)
     assert found.supports_cut_short
     assert found.supports[-1] == (0.02, 4, 2, 1)
+
+
+def test_rare_items_add_nothing_to_the_pairs_of_frequent_ones():
+    """There are enough pairs to count in buckets. Only milk and tea meet more than once."""
+    baskets = [[f"common {at % 60}"] for at in range(60_000)] + [["milk", f"common {at}"] for at in range(60)]
+    baskets += [["milk", "tea", *(f"rare {at} {own}" for own in range(300))] for at in range(3_500)]
+    assert {pairs for _, count, _, pairs in basketsql.profile(baskets).supports if count <= 2_000} == {1}

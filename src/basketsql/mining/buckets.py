@@ -31,7 +31,7 @@ class Buckets:
 
 
 def frequent_buckets(job: Job, items: Table) -> Iterator[Buckets]:
-    """Those of each range of first items; nothing where the pass would not pay."""
+    """Those of each range of first items; nothing where the pass would not pay. The baskets must be `trimmed`."""
     local, counts, top = job.site.local, job.baskets.item_counts, job.items
     if not job.site.steps.can.counts_in_arrays or job.baskets.table.rows * items.rows**2 < FEW_PAIRS:
         return

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from basketsql.engines.base import Row
 from basketsql.engines.site import Site
 from basketsql.engines.tuning import AS_WRITTEN, FEW_BASKETS, SMALL_PARTS
-from basketsql.mining.baskets import observations, shape_of, with_counts
+from basketsql.mining.baskets import observations, shape_of, trimmed, with_counts
 from basketsql.mining.job import Job
 from basketsql.mining.pairs import frequent_pairs
 from basketsql.mining.planning.fitting import full_budget
@@ -66,7 +66,9 @@ def _supports(job: Job) -> tuple[list[Row], bool]:
     while counts:
         trial, pairs = replace(job, min_count=counts[0]), Counter[int]()
         with local.leaving():
-            for counted in frequent_pairs(trial, frequent_items(trial).frequent) if items[counts[0]] else ():
+            frequent = frequent_items(trial).frequent
+            trial = replace(trial, baskets=trimmed(job.site, job.baskets, frequent))
+            for counted in frequent_pairs(trial, frequent) if frequent.rows else ():
                 batch = job.site.bring(counted)
                 pairs += reaching(batch)
                 local.drop(batch)
